@@ -1,0 +1,5 @@
+"""`python -m plunge_conformance`."""
+
+from .cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Running scenarios: accounts, the guard, clean-up and scheduling."""

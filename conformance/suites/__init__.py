@@ -1,0 +1,1 @@
+"""The bundled suites: catalogues, scenarios and what is particular to each product."""

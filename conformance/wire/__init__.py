@@ -1,0 +1,1 @@
+"""Speaking MCP to a target, and recording what was said."""

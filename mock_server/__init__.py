@@ -1,0 +1,1 @@
+"""A reference implementation of PlungeAI's chat, memory and skills tools."""
