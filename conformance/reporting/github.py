@@ -34,10 +34,15 @@ def annotations(report: Report) -> Iterator[str]:
     yield _command(level, "\n".join([verdict_line(report), *problems(report)]), title="Conformance")
 
 
-def append_summary(report: Report) -> None:
-    if name := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(name).open("a", encoding="utf-8") as file:
-            file.writelines(["\n", *markdown.render(report)])
+def append_to_step(report: Report) -> None:
+    """Give the step its summary, and a `verdict` output that later steps can read."""
+    for variable, pieces in (
+        ("GITHUB_OUTPUT", [f"verdict={verdict(report)}\n"]),
+        ("GITHUB_STEP_SUMMARY", ["\n", *markdown.render(report)]),
+    ):
+        if name := os.environ.get(variable):
+            with Path(name).open("a", encoding="utf-8") as file:
+                file.writelines(pieces)
 
 
 def _where(result: Result) -> dict[str, str]:

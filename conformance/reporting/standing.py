@@ -37,6 +37,17 @@ _LABELS = {
 }
 
 
+TONES = {
+    Verdict.PASS: Standing.PASSED,
+    Verdict.FAIL: Standing.FAILED,
+    Verdict.INCONCLUSIVE: Standing.ERROR,
+}
+
+
+def is_judged(result: Result) -> bool:
+    return result.outcome in (Outcome.PASSED, Outcome.FAILED) or result.fails
+
+
 def standing(result: Result) -> Standing:
     excused = any(finding.excuse is not None and not finding.warning for finding in result.findings)
     if any(finding.fails for finding in result.findings):
@@ -76,8 +87,7 @@ def coverage(report: Report) -> tuple[int, int, str]:
     """How many were checked, out of how many, of what. Without requirements, scenarios count."""
     if report.coverage.total:
         return report.coverage.checked, report.coverage.total, "requirement"
-    judged = sum(result.outcome in (Outcome.PASSED, Outcome.FAILED) for result in report.results)
-    return judged, len(report.results), "scenario"
+    return sum(map(is_judged, report.results)), len(report.results), "scenario"
 
 
 def coverage_text(report: Report, quote: Callable[[str], str] = "`{}`".format) -> str:

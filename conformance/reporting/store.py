@@ -1,7 +1,7 @@
 """report.json on disk."""
 
 import json
-import secrets
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -57,9 +57,16 @@ def load(path: Path) -> Report:
         raise UsageError(f"{file} is not a valid report: {error}") from None
 
 
+def folder_of(run: Path) -> Path:
+    """Where a run's files belong. A renamed report may lie beside others, so it gets its own."""
+    if run.is_dir():
+        return run
+    return run.parent if run.name == FILE_NAME else run.with_suffix("")
+
+
 def write_atomically(path: Path, chunks: Iterable[str]) -> None:
     """Leave either the old file or the whole new one, whenever the process ends."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

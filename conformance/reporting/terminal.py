@@ -5,19 +5,14 @@ from collections import Counter
 from pathlib import Path
 from typing import TextIO
 
-from ..results import Report, Result, Verdict
+from ..results import Report, Result
 from . import github
 from .console import Console
 from .escaping import one_line
 from .failure import describe
 from .notes import notes
-from .standing import Standing, catalogue, count, standing, tally_text, verdict, verdict_line
+from .standing import TONES, Standing, catalogue, count, standing, tally_text, verdict, verdict_line
 
-_TONES = {
-    Verdict.PASS: Standing.PASSED,
-    Verdict.FAIL: Standing.FAILED,
-    Verdict.INCONCLUSIVE: Standing.ERROR,
-}
 _MOST_FAILURES = 25
 _MOST_LINES = 15
 _SECONDS_BETWEEN_LOG_LINES = 5.0
@@ -53,15 +48,19 @@ class Terminal:
             self._console.say(one_line(text))
 
     def finish(self, report: Report, out: Path | None) -> None:
+        if github.is_running():
+            self._tell_github(report)
+        self.recount(report, out)
+
+    def recount(self, report: Report, out: Path | None) -> None:
+        """The closing account alone, as for a run that has been reported before."""
         self._failures(report)
         for note in notes(report):
             self._console.list(note, None if self._verbose else _MOST_LINES)
         self._console.say()
-        if github.is_running():
-            self._tell_github(report)
         if out is not None:
             self._console.say(f"Report: {out / 'report.html'}")
-        self._console.say(one_line(verdict_line(report), 1000), _TONES[verdict(report)])
+        self._console.say(one_line(verdict_line(report), 1000), TONES[verdict(report)])
 
     def _failures(self, report: Report) -> None:
         requirements = catalogue(report)
@@ -82,6 +81,6 @@ class Terminal:
         for command in github.annotations(report):
             self._console.write_line(command)
         try:
-            github.append_summary(report)
+            github.append_to_step(report)
         except OSError as error:
             self._console.say(f"Could not write the job summary: {error}", Standing.WARNED)

@@ -1,0 +1,1 @@
+"""report.html: one offline file, readable without its script."""
