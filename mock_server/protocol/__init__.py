@@ -1,0 +1,1 @@
+"""MCP without any I/O: JSON-RPC, the methods of each revision, and Streamable HTTP."""

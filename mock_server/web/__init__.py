@@ -1,0 +1,1 @@
+"""The HTTP routes, without any I/O: a `Request` goes in and a `Response` comes out."""
