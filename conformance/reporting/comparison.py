@@ -81,7 +81,7 @@ class Comparison:
         if self.regressions:
             text = count(self.regressions, "regression")
             return f"{text} and {count(others, 'other change')}" if others else text
-        text = f"No regression in {count(others, 'change')}" if others else "No change"
+        text = f"{count(others, 'change')} and no regression" if others else "No change"
         return f"{text}, but {self.doubt}" if self.doubt else text
 
     def notes(self) -> list[Note]:

@@ -90,13 +90,21 @@ def coverage(report: Report) -> tuple[int, int, str]:
     return sum(map(is_judged, report.results)), len(report.results), "scenario"
 
 
-def coverage_text(report: Report, quote: Callable[[str], str] = "`{}`".format) -> str:
+def checked_text(report: Report) -> str:
     checked, total, unit = coverage(report)
+    return f"{checked:,} of {count(total, unit)} checked"
+
+
+def gains(report: Report) -> list[tuple[str, str]]:
+    """Each option that would check more, with the words that say how much."""
     would_add = Counter(report.coverage.would_add)
     if not report.coverage.total:
         would_add = Counter(result.remedy for result in report.results if result.remedy)
-    more = [f"{quote(option)} would add {n:,}" for option, n in would_add.most_common() if n]
-    return "; ".join([f"{checked:,} of {count(total, unit)} checked", *more])
+    return [(option, f" would add {n:,}") for option, n in would_add.most_common() if n]
+
+
+def coverage_text(report: Report, quote: Callable[[str], str] = "`{}`".format) -> str:
+    return "; ".join([checked_text(report), *(quote(it) + gain for it, gain in gains(report))])
 
 
 def verdict_line(report: Report) -> str:

@@ -10,7 +10,7 @@ from ...results import Report
 from ..notes import notes
 from ..standing import verdict
 from . import measurements, overview, requirements, scenarios, trend
-from .elements import join, note_card, section, tag
+from .elements import note_cards, section, tag
 
 if TYPE_CHECKING:
     from ..history import History
@@ -28,7 +28,7 @@ def render(report: Report, history: "History | None" = None) -> Iterator[str]:
     parts = {
         "Changes": trend.render(history) if history else "",
         "Requirements": requirements.render(report),
-        "Notes": join(*map(note_card, notes(report))),
+        "Notes": note_cards(notes(report)),
         "Scenarios": scenarios.render(report, rows),
         "Latency": measurements.latency(report),
         "Open choices": measurements.choices(report),

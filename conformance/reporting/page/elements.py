@@ -63,7 +63,11 @@ def requirement_link(name: str) -> Html:
     return tag("a.id", name, href="#scenarios", data_requirement=name)
 
 
-def note_card(note: Note) -> Html:
+def note_cards(notes: Sequence[Note]) -> Html:
+    return tag("div.notes", *map(_card, notes)) if notes else Html()
+
+
+def _card(note: Note) -> Html:
     items = [tag("li", shorten(line, 1000)) for line in note.lines[:_MOST_LINES]]
     if len(note.lines) > _MOST_LINES:
         items.append(tag("li", f"and {len(note.lines) - _MOST_LINES:,} more"))

@@ -2,7 +2,17 @@
 
 from ...results import Report, Verdict
 from ..notes import problems
-from ..standing import TONES, Standing, count, coverage, coverage_text, tally, tally_text, verdict
+from ..standing import (
+    TONES,
+    Standing,
+    checked_text,
+    count,
+    coverage,
+    gains,
+    tally,
+    tally_text,
+    verdict,
+)
 from .elements import GLYPHS, Html, facts, join, moment, requirement_link, tag
 from .requirements import standings
 
@@ -35,8 +45,9 @@ def render(report: Report, changes: str) -> Html:
         ),
         tag(
             "div.basis",
-            tag("p", coverage_text(report, str), id="coverage"),
+            tag("p", checked_text(report), id="coverage"),
             tag("div.meter", tag("span", style=f"width:{checked / max(total, 1):.1%}")),
+            tag("ul.quiet", *(tag("li", tag("code", it), gain) for it, gain in gains(report))),
             facts(
                 ("Scenarios", tally_text(tally(report))),
                 ("Changes", changes and tag("a", changes, href="#changes")),

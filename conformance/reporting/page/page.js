@@ -18,14 +18,15 @@ function setUpTheme() {
 
 // Paper cannot be clicked, so what explains a result is unfolded for it.
 function setUpPrinting() {
-  const worthPaper = ".area, .printed, .row:has(.finding), .row[data-standing=stale]";
+  const worthPaper =
+    ".area:has(.failed, .error, .excused, .warned), .printed, .row:has(.finding, .stale)";
   let unfolded = [];
   addEventListener("beforeprint", () => {
     unfolded = [...document.querySelectorAll(worthPaper)].filter((part) => !part.open);
-    for (const part of unfolded) part.open = true;
+    for (const part of unfolded) part.open = part.classList.toggle("for-paper", true);
   });
   addEventListener("afterprint", () => {
-    for (const part of unfolded) part.open = false;
+    for (const part of unfolded) part.open = part.classList.toggle("for-paper", false);
   });
 }
 

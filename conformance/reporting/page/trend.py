@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..standing import TONES, Standing, tally_text
-from .elements import GLYPHS, Html, join, moment, note_card, pill, table, tag
+from .elements import GLYPHS, Html, join, moment, note_cards, pill, table, tag
 
 if TYPE_CHECKING:
     from ..history import History, Point
@@ -32,12 +32,12 @@ def render(history: "History") -> Html:
     )
     return join(
         tag("p", tag("strong", comparison.headline), f" (compared with {points[-2].name})."),
-        *map(note_card, comparison.notes()),
+        note_cards(comparison.notes()),
         tag("h3", "Scenarios in each run"),
         tag(
             "div.card",
-            tag("div.padded", tag("ul.legend", *legend), _chart(points)),
-            table("plain", ["Run", "Started", "Verdict", "Scenarios", "Checked"], rows),
+            tag("div.padded", tag("ul.legend", *legend), tag("div.scroll", _chart(points))),
+            table("runs", ["Run", "Started", "Verdict", "Scenarios", "Checked"], rows),
         ),
     )
 
