@@ -69,9 +69,7 @@ def _totals(counts: Counter[Standing]) -> dict[str, str]:
 
 def _case(result: Result, area: str, requirements: Mapping[str, Requirement]) -> str:
     kind = standing(result)
-    start = _open(
-        "testcase", classname=area, name=result.id, file=result.file, time=f"{result.seconds:.3f}"
-    )
+    start = _open("testcase", classname=area, name=result.id, time=f"{result.seconds:.3f}")
     if kind is Standing.PASSED:
         return f"{start}</testcase>\n"
     message = f"Known failure: {headline(result)}" if kind is Standing.EXCUSED else headline(result)
