@@ -8,6 +8,9 @@ REVISIONS = ("2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28")
 NO_HANDSHAKE = "none"
 """In place of a revision: the bare message, with no handshake, session or version header."""
 
+NEGOTIATED = "negotiated"
+"""In place of a revision: whichever one the client and the server agreed on."""
+
 NOBODY = "nobody"
 """The account of a request that carries no key."""
 
@@ -84,7 +87,11 @@ class Trouble:
 
 @dataclass(frozen=True, slots=True)
 class Sent:
-    """A request as it went out. Secrets are never here: `$NAME` stands where one was."""
+    """A request as it went out. Secrets are never here: `$NAME` stands where one was.
+
+    In the URL and in header values a real dollar sign is written `$$`; the body is plain text. On
+    stdio the method is `STDIO` and the URL is the command.
+    """
 
     method: str
     url: str

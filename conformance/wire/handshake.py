@@ -1,0 +1,195 @@
+"""Agreeing on a revision with a server, and keeping one session per account and revision."""
+
+import re
+import threading
+from dataclasses import replace
+from typing import Any
+
+from . import troubles
+from .deadline import Deadline, Setback
+from .exchange import NO_HANDSHAKE, Cause, Exchange, Http, Rpc, Trouble
+from .jsonrpc import METHOD_NOT_FOUND, dig, encode
+from .messenger import Messenger
+from .revisions import INITIALIZED, LEGACY, MODERN, SERVER_INFO_KEY, initialize
+from .transport import Session, response_of
+
+
+class NoSession(Exception):
+    """A handshake came to nothing. `exchange` is the one that shows why."""
+
+    def __init__(self, exchange: Exchange, trouble: Trouble) -> None:
+        super().__init__(trouble.message)
+        self.exchange = replace(exchange, response=None, trouble=trouble, earlier=())
+
+
+class Handshake:
+    """One account's tries at opening a session. Each exchange is added to `log`.
+
+    A try that is turned down is logged with no revision: the server never claimed the one that we
+    offered, so nothing in its answer may be judged by it.
+    """
+
+    def __init__(
+        self, messenger: Messenger, account: str, deadline: Deadline, log: list[Exchange]
+    ) -> None:
+        self._messenger = messenger
+        self._account = account
+        self._deadline = deadline
+        self._log = log
+        self._tries: list[Exchange] = []
+        self.server: Any = None
+
+    def negotiate(self) -> Session:
+        session = self._initialize(LEGACY[-1]) or self._discover()
+        if session is None and self._objected():
+            # The rule is to answer with a revision of one's own, but some servers just refuse.
+            session = self._initialize(LEGACY[1]) or self._initialize(LEGACY[0])
+        session = session or self._bare()
+        if session is None:
+            first = self._tries[0]
+            raise NoSession(first, first.trouble or troubles.not_mcp(first))
+        return session
+
+    def insist(self, revision: str, known_mcp: bool) -> Session:
+        """A session of just this revision. `known_mcp` says that another one has worked."""
+        if revision == NO_HANDSHAKE:
+            return Session(self._account, revision)
+        session = self._discover() if revision == MODERN else self._initialize(revision)
+        if session and session.revision == revision:
+            return session
+        first = self._tries[0]
+        if session:
+            self._messenger.transport.end(session, self._deadline)
+        elif first.trouble and not known_mcp:
+            raise NoSession(first, first.trouble)
+        elif not known_mcp and not any(dig(message, "jsonrpc") for message in first.messages):
+            raise NoSession(first, troubles.not_mcp(first))
+        offer = f" It offers {session.revision}." if session else ""
+        message = f"The server does not speak MCP revision {revision}.{offer}"
+        raise NoSession(first, Trouble(Cause.UNSUPPORTED, message))
+
+    def _objected(self) -> bool:
+        code = dig(response_of(self._tries[0]), "error", "code")
+        return code is not None and code != METHOD_NOT_FOUND
+
+    def _ask(self, session: Session, call: Rpc, member: str) -> dict[str, Any] | None:
+        """The result, if it has this member. A faulty envelope is left to the shape check."""
+        exchange = self._messenger.send(session, call, self._deadline, opens=True)
+        self._tries.append(exchange)
+        self._log.append(replace(exchange, revision=None))
+        # A server may crash on a method that it lacks. Any other trouble is not about the method.
+        if exchange.trouble and exchange.status not in (500, 501):
+            self._messenger.transport.end(session, self._deadline)
+            raise NoSession(exchange, exchange.trouble)
+        for message in () if exchange.trouble else exchange.messages:
+            if dig(message, "result", member) is not None:
+                return dict(message["result"])
+        self._messenger.transport.end(session, self._deadline)
+        return None
+
+    def _accept(self, session: Session, revision: str) -> Session:
+        session.revision = revision
+        self._log[-1] = replace(self._log[-1], revision=revision)
+        return session
+
+    def _initialize(self, offer: str) -> Session | None:
+        session = Session(self._account, None)
+        result = self._ask(session, initialize(offer), "protocolVersion")
+        if result is None:
+            return None
+        revision = result["protocolVersion"]
+        if revision == MODERN:
+            self._messenger.transport.end(session, self._deadline)
+            return None
+        dated = isinstance(revision, str) and re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", revision)
+        self._accept(session, revision if dated else NO_HANDSHAKE)
+        self.server = result.get("serverInfo")
+        told = self._messenger.send(session, Http(body=encode(INITIALIZED)), self._deadline)
+        self._log.append(told)
+        if told.trouble and told.status not in (500, 501):
+            raise NoSession(told, told.trouble)
+        return session
+
+    def _discover(self) -> Session | None:
+        session = Session(self._account, MODERN)
+        result = self._ask(session, Rpc("server/discover"), "supportedVersions")
+        if result is None:
+            return None
+        if not isinstance(versions := result["supportedVersions"], list) or MODERN not in versions:
+            self._messenger.transport.end(session, self._deadline)
+            return None
+        self.server = dig(result, "_meta", SERVER_INFO_KEY)
+        return self._accept(session, MODERN)
+
+    def _bare(self) -> Session | None:
+        session = Session(self._account, NO_HANDSHAKE)
+        found = self._ask(session, Rpc("tools/list"), "tools")
+        return None if found is None else self._accept(session, NO_HANDSHAKE)
+
+
+class Sessions:
+    """Opens each session when it is first needed, once, however many threads ask."""
+
+    def __init__(self, messenger: Messenger, fixed: str | None) -> None:
+        self._messenger = messenger
+        self._fixed = fixed
+        self.negotiated: str | None = None
+        self.server = ""
+        self._open: dict[tuple[str, str | None], Session] = {}
+        self._unclaimed: dict[str | None, NoSession] = {}
+        self._locks: dict[tuple[str, str | None], threading.Lock] = {}
+
+    def get(
+        self, account: str, revision: str | None, deadline: Deadline, log: list[Exchange]
+    ) -> Session:
+        """The account's session of a revision, or with None of the negotiated one."""
+        if self.negotiated is None:
+            # Even for a named revision: only a server that speaks MCP can be said to lack one.
+            with deadline.holding(self._locks.setdefault(("", None), threading.Lock())):
+                if self.negotiated is None:
+                    session = self._shake(account, None, deadline, log)
+                    self._open[account, session.revision] = session
+                    self.negotiated = session.revision
+        key = (account, revision or self.negotiated)
+        if found := self._live(key):
+            return found
+        with deadline.holding(self._locks.setdefault(key, threading.Lock())):
+            self._open[key] = session = self._live(key) or self._shake(*key, deadline, log)
+            return session
+
+    def private(self, like: Session, deadline: Deadline, log: list[Exchange]) -> Session:
+        """A session like this one that no other call shares."""
+        return self._shake(like.account, like.revision, deadline, log)
+
+    def forget(self, session: Session, deadline: Deadline) -> None:
+        key = (session.account, session.revision)
+        with deadline.holding(self._locks.setdefault(key, threading.Lock())):
+            if self._open.get(key) is session:
+                del self._open[key]
+
+    def _live(self, key: tuple[str, str | None]) -> Session | None:
+        session = self._open.get(key)
+        return None if session is None or self._messenger.transport.expired(session) else session
+
+    def _shake(
+        self, account: str, revision: str | None, deadline: Deadline, log: list[Exchange]
+    ) -> Session:
+        if refusal := self._unclaimed.get(revision):
+            raise Setback(Cause.UNSUPPORTED, str(refusal))
+        handshake = Handshake(self._messenger, account, deadline, log)
+        try:
+            if revision is None:
+                fixed = self._fixed
+                session = handshake.insist(fixed, False) if fixed else handshake.negotiate()
+            else:
+                session = handshake.insist(revision, known_mcp=revision != self.negotiated)
+        except NoSession as failure:
+            trouble = failure.exchange.trouble
+            lacking = trouble is not None and trouble.cause is Cause.UNSUPPORTED
+            if lacking and (revision is None or revision != self.negotiated):
+                self._unclaimed[revision] = failure
+            raise
+        if not self.server:
+            parts = (dig(handshake.server, "name"), dig(handshake.server, "version"))
+            self.server = " ".join(part for part in parts if isinstance(part, str)).strip()[:200]
+        return session

@@ -1,0 +1,101 @@
+"""What each revision of MCP wants in a request's body and headers."""
+
+import base64
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .. import __version__
+from .exchange import NO_HANDSHAKE, REVISIONS, Rpc
+from .jsonrpc import dig
+
+*LEGACY, MODERN = REVISIONS
+CLIENT_INFO = {"name": "plunge-conformance", "version": __version__}
+VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo"
+VERSION_HEADER = "MCP-Protocol-Version"
+SESSION_HEADER = "Mcp-Session-Id"
+HEADER_MISMATCH = -32020
+HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+
+_MODERN_META = {
+    VERSION_KEY: MODERN,
+    "io.modelcontextprotocol/clientInfo": CLIENT_INFO,
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
+_NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
+
+
+def initialize(revision: str) -> Rpc:
+    return Rpc(
+        "initialize", {"protocolVersion": revision, "capabilities": {}, "clientInfo": CLIENT_INFO}
+    )
+
+
+INITIALIZED = {"jsonrpc": "2.0", "method": "notifications/initialized"}
+
+
+def message_for(call: Rpc, revision: str | None, number: int) -> dict[str, Any]:
+    """The request for `call`. Whatever the caller put in `_meta` wins over our own."""
+    meta = dict(_MODERN_META) if revision == MODERN else {}
+    if call.progress:
+        meta["progressToken"] = f"progress-{number}"
+    params = call.params
+    if meta and isinstance(params, dict | None):
+        own = (params or {}).get("_meta", {})
+        params = {**(params or {}), "_meta": meta | own if isinstance(own, dict) else own}
+    message = {
+        "jsonrpc": "2.0",
+        "id": number if call.id is None else call.id,
+        "method": call.method,
+    }
+    return message if params is None else {**message, "params": params}
+
+
+class Mirror:
+    """The headers that repeat parts of a request's body, with what tools/list said about them."""
+
+    def __init__(self) -> None:
+        self._parameters: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+
+    def learn(self, result: Any) -> None:
+        tools = dig(result, "tools")
+        for tool in tools if isinstance(tools, list) else ():
+            if isinstance(name := dig(tool, "name"), str):
+                self._parameters[name] = list(_marked(tool.get("inputSchema"), ()))
+
+    def headers(self, revision: str | None, message: Any) -> dict[str, str]:
+        if revision is None or revision == NO_HANDSHAKE or revision <= LEGACY[0]:
+            return {}
+        headers = {VERSION_HEADER: revision}
+        if revision != MODERN or not isinstance(method := dig(message, "method"), str):
+            return headers
+        headers["Mcp-Method"] = _header_value(method)
+        if method in _NAMED_BY and isinstance(
+            name := dig(message, "params", _NAMED_BY[method]), str
+        ):
+            headers["Mcp-Name"] = _header_value(name)
+            for header, path in self._parameters.get(name, ()) if method == "tools/call" else ():
+                value = dig(message, "params", "arguments", *path)
+                if isinstance(value, str | int | float):
+                    headers[f"Mcp-Param-{header}"] = _header_value(value)
+        return headers
+
+
+def _marked(schema: Any, path: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    properties = dig(schema, "properties")
+    for name, inner in properties.items() if isinstance(properties, dict) else ():
+        header = dig(inner, "x-mcp-header")
+        if isinstance(header, str) and HEADER_NAME.fullmatch(header):
+            yield header, (*path, name)
+        yield from _marked(inner, (*path, name))
+
+
+def _header_value(value: str | float) -> str:
+    if not isinstance(value, str):
+        whole = isinstance(value, float) and value.is_integer()
+        return str(int(value) if whole else value).lower()
+    plain = value.isascii() and value.isprintable() and value == value.strip()
+    if plain and not (value.startswith("=?base64?") and value.endswith("?=")):
+        return value
+    return f"=?base64?{base64.b64encode(value.encode('utf-8', 'surrogatepass')).decode()}?="
