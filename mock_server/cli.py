@@ -108,13 +108,13 @@ def _serve_http(mock: "Mock", options: argparse.Namespace) -> None:
     with listen(options.host, options.port) as listener:
         url = f"http://{host}:{listener.getsockname()[1]}/v1"
         app = Application(router, request_log.write if options.log else None)
-        server = Server(app, on_ready=lambda: print(url, flush=True))
+        server = Server(app, on_ready=lambda: print(url, flush=True), grace=2)
 
         def stop_at_end_of_input() -> None:
             # Unbuffered, since a thread that holds stdin's lock would abort the interpreter's exit.
             while os.read(sys.stdin.fileno(), 4096):
                 pass
-            server.should_exit = True
+            server.stop()
 
         if options.exit_with_stdin:
             threading.Thread(target=stop_at_end_of_input, daemon=True).start()

@@ -1,8 +1,10 @@
 """The fixture format: a starting state for the mock. schemas/fixture.schema.json mirrors it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, ValidationError, convert, field
+
+from .errors import MockError
 
 Target = Literal["memory", "user"]
 Key = Annotated[str, Meta(pattern=r"^[!-~]+$", max_length=256)]
@@ -95,3 +97,11 @@ class Fixture(_Part, frozen=True):
 
     accounts: list[Account]
     format_version: Annotated[int, Meta(ge=1, le=1)] = 1
+
+
+def checked(kind: Any, value: object) -> Any:
+    """A value that came through the Python API, held to the same limits as a fixture's."""
+    try:
+        return convert(value, kind)
+    except ValidationError as error:
+        raise MockError(str(error)) from error

@@ -54,6 +54,12 @@ def settle(call: Call) -> None:
         call.parts.runs.finish(replace(call, account=execution["account"]), execution)
 
 
+def reschedule(call: Call) -> None:
+    """For state that was stored under another clock, which may have been far ahead of this one."""
+    sql = "UPDATE executions SET due = ?1 WHERE result IS NULL AND due > ?1"
+    call.store.run(sql, call.clock.now() + call.parts.runs.seconds)
+
+
 def get_status(call: Call) -> Answer:
     parts = call.parts.runs
     execution = parts.find_for_status(call, call.text("execution_id"))

@@ -13,7 +13,8 @@ from .failures import Failure
 from .messages import Request, Response, json_response, problem
 
 if TYPE_CHECKING:
-    from ..api import Account, Mock
+    from ..account import Account
+    from ..api import Mock
 
 DONE = json_response(200, {})
 

@@ -1,5 +1,6 @@
 """Failures on demand: what a network or an overloaded gateway does to a call."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -25,8 +26,7 @@ class Failure(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     status: Annotated[int, msgspec.Meta(ge=500, le=599)] = 503
     seconds: Annotated[float, msgspec.Meta(ge=0, le=3600)] = 1.0
 
-    def matches(self, tool: object, arguments: dict[str, Any]) -> bool:
-        action = arguments.get("action")
+    def matches(self, tool: object, action: object) -> bool:
         if self.kind == "lost-turn" and (tool, action) != ("plungeai_chat", "send"):
             return False
         return self.tool in (None, tool) and self.action in (None, action)
@@ -52,14 +52,15 @@ class Failures:
     def meet(self, account: int, tool: object, arguments: object, serve: Serve) -> Response:
         """Serve a call, through the earliest armed failure that matches it."""
         args = arguments if isinstance(arguments, dict) else {}
-        failure = self._take(account, tool, args)
+        known = self._engine.parts.tools.get(tool) if isinstance(tool, str) else None
+        failure = self._take(account, tool, args.get("action", known and known.default_action))
         if failure is None:
             return serve()
         match failure.kind:
             case "latency":
                 return replace(serve(), delay=failure.seconds)
             case "rate-limit":
-                wait = {"retry-after": str(int(-(-failure.seconds // 1)))}
+                wait = {"retry-after": str(math.ceil(failure.seconds))}
                 response = problem(429, "Too many requests.", wait)
             case "server-error":
                 response = problem(failure.status, "The gateway failed.")
@@ -73,11 +74,11 @@ class Failures:
         self._engine.note(account, str(tool), args, Answer(f"HTTP {response.status}", error=True))
         return response
 
-    def _take(self, account: int, tool: object, args: dict[str, Any]) -> Failure | None:
+    def _take(self, account: int, tool: object, action: object) -> Failure | None:
         with self._lock:
             armed = self._armed.get(account, [])
             for index, failure in enumerate(armed):
-                if not failure.matches(tool, args):
+                if not failure.matches(tool, action):
                     continue
                 if failure.times == 1:
                     del armed[index]
