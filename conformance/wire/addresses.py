@@ -10,11 +10,12 @@ import httpx
 from ..errors import UsageError
 from .deadline import Setback
 from .exchange import Base, Cause
-from .secrets import Redactor
+from .secrets import SECRET_NAME, Redactor
 from .target import Target
 
 # Hosted servers often put the key in the path. A long run of letters and digits is taken for one.
 _TOKEN = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?=.*[A-Za-z0-9]{12})[\w.~=%-]{20,}")
+_HOST = re.compile(rb"[\w.-]+|[0-9A-Fa-f.]*:[\w:.%]+")
 _URL_SAFE = "/?%:@!$&'()*+,;=[]"
 
 
@@ -42,7 +43,8 @@ def parse_url(text: str, what: str, redactor: Redactor) -> httpx.URL:
     """A URL that a user gave. The error never quotes it, since it may hold a secret."""
     try:
         url = httpx.URL(text.strip())
-        usable = url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 65536
+        port_fits = url.port is None or 0 < url.port < 65536
+        usable = port_fits and url.scheme in ("http", "https") and _HOST.fullmatch(url.raw_host)
     except (httpx.InvalidURL, ValueError):
         usable = False
     if not usable:
@@ -107,8 +109,10 @@ class Addresses:
                 while variable in self._variables.values():
                     variable += "_"
                 self._variables[value] = variable
-                for form in (value, unquote(value), unquote_plus(value)):
-                    self._redactor.add(form)
+                # Masking the "json" of ?format=json wherever it appears would only garble records.
+                if SECRET_NAME.fullmatch(name) or not re.fullmatch("[a-z]{1,10}", value):
+                    for form in (value, unquote(value), unquote_plus(value)):
+                        self._redactor.add(form)
 
     def _place(self, url: httpx.URL) -> Place:
         path = "/".join(

@@ -115,6 +115,9 @@ class Client:
         transport = self._mcp.transport
         transport.admit(account, call)
         if self._stands_alone(call):
+            if call.revision in REVISIONS:
+                # Even a handshake of the caller's own is only for a revision that is claimed.
+                self._session(account, call, deadline, log)
             session = Session(account, NO_HANDSHAKE if isinstance(call, Rpc) else None)
             try:
                 return self._mcp.send(session, call, deadline)

@@ -9,12 +9,11 @@ from .. import __version__
 from ..errors import UsageError
 from .addresses import Place, literal
 from .exchange import NOBODY, Base
-from .revisions import HEADER_NAME, SESSION_HEADER
+from .revisions import HEADER_NAME, SESSION_HEADER, SESSION_VARIABLE
 from .secrets import Redactor
 from .target import Secret, Target
 from .transport import Request
 
-SESSION_VARIABLE = "MCP_SESSION_ID"
 _KEY_HEADERS = ("authorization", "x-api-key")
 
 

@@ -4,10 +4,18 @@ import re
 import shlex
 from dataclasses import replace
 
-from .credentials import SESSION_VARIABLE
 from .exchange import Sent
 from .jsonrpc import encode, sendable
-from .revisions import INITIALIZED, LEGACY, SESSION_HEADER, VERSION_HEADER, initialize, message_for
+from .revisions import (
+    INITIALIZED,
+    LEGACY,
+    SESSION_HEADER,
+    SESSION_VARIABLE,
+    VERSION_HEADER,
+    VERSION_KEY,
+    initialize,
+    message_for,
+)
 
 _PLACEHOLDER = re.compile(r"(\$\$|\$[A-Z_][A-Z0-9_]*)")
 _LONGEST_ARGUMENT = 30_000  # characters; Linux allows one argument 128 KiB
@@ -44,7 +52,7 @@ def _initialize(revision: str) -> str:
 
 def _stdio(sent: Sent) -> str:
     body = sent.body or ""
-    alone = '"initialize"' in body or "io.modelcontextprotocol/protocolVersion" in body
+    alone = '"initialize"' in body or VERSION_KEY in body
     lines = [body] if alone else [_initialize(LEGACY[-1]), encode(INITIALIZED), body]
     # A server may exit at the end of its input with requests still unanswered.
     feed = "; ".join([*(_printf(line + "\n") for line in lines), "sleep 5"])

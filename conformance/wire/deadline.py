@@ -10,6 +10,8 @@ from .exchange import Cause, Trouble
 TICK = 0.1
 """No wait blocks for longer, so an abort is seen without closing another thread's socket."""
 
+_LONGEST = 1_000_000  # seconds; the system refuses an endless timeout
+
 
 class Setback(Exception):
     """Ends a call from deep inside. It becomes the exchange's trouble and never leaves `send`."""
@@ -23,7 +25,7 @@ class Deadline:
     def __init__(self, seconds: float, aborted: threading.Event) -> None:
         self._seconds = seconds
         self._aborted = aborted
-        self._end = time.monotonic() + seconds
+        self._end = time.monotonic() + min(seconds, _LONGEST)
 
     def left(self) -> float:
         """The seconds left. Raises when there are none, or the call was aborted."""

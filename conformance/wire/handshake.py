@@ -54,13 +54,19 @@ class Handshake:
         """A session of just this revision. `known_mcp` says that another one has worked."""
         if revision == NO_HANDSHAKE:
             return Session(self._account, revision)
-        session = self._discover() if revision == MODERN else self._initialize(revision)
+        try:
+            session = self._discover() if revision == MODERN else self._initialize(revision)
+        except NoSession as failure:
+            # On stdio an older server may ignore what comes before `initialize`, or just exit.
+            if not (known_mcp and revision == MODERN and failure.exchange.sent.method == "STDIO"):
+                raise
+            session = None
         if session and session.revision == revision:
             return session
         first = self._tries[0]
         if session:
             self._messenger.transport.end(session, self._deadline)
-        elif first.trouble and not known_mcp:
+        elif first.trouble and not (known_mcp and revision == MODERN):
             raise NoSession(first, first.trouble)
         elif not known_mcp and not any(dig(message, "jsonrpc") for message in first.messages):
             raise NoSession(first, troubles.not_mcp(first))
@@ -136,7 +142,7 @@ class Sessions:
         self.negotiated: str | None = None
         self.server = ""
         self._open: dict[tuple[str, str | None], Session] = {}
-        self._unclaimed: dict[str | None, NoSession] = {}
+        self._unclaimed: dict[str | None, str] = {}
         self._locks: dict[tuple[str, str | None], threading.Lock] = {}
 
     def get(
@@ -175,7 +181,7 @@ class Sessions:
         self, account: str, revision: str | None, deadline: Deadline, log: list[Exchange]
     ) -> Session:
         if refusal := self._unclaimed.get(revision):
-            raise Setback(Cause.UNSUPPORTED, str(refusal))
+            raise Setback(Cause.UNSUPPORTED, refusal)
         handshake = Handshake(self._messenger, account, deadline, log)
         try:
             if revision is None:
@@ -187,7 +193,7 @@ class Sessions:
             trouble = failure.exchange.trouble
             lacking = trouble is not None and trouble.cause is Cause.UNSUPPORTED
             if lacking and (revision is None or revision != self.negotiated):
-                self._unclaimed[revision] = failure
+                self._unclaimed[revision] = str(failure)
             raise
         if not self.server:
             parts = (dig(handshake.server, "name"), dig(handshake.server, "version"))

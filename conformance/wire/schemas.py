@@ -1,12 +1,13 @@
 """Using a target's JSON Schemas, which may be huge, circular or point anywhere.
 
-jsonschema_rs is quick and its patterns are bounded, but nothing can interrupt it. It gets the
+jsonschema_rs is quick and its patterns run in linear time, but nothing can interrupt it. It gets
 schemas without references, whose cost is bounded by their size. With references a short schema can
 take for ever, so those go to jsonschema, where we count the steps. Neither may fetch anything.
 """
 
 import json
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -26,7 +27,6 @@ _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 _UNCOUNTED = ("patternProperties", "unevaluatedProperties", "unevaluatedItems")
 _MOST_UNEVALUATED = 12
 _STEPS = 20_000
-_MOST_ERRORS = 5
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 Miss = tuple[Iterable[str | int], str]
@@ -56,7 +56,7 @@ class Validator:
             self.reason = str(error)
 
     def errors(self, instance: Any) -> list[str]:
-        """Each names a place and a rule, never a value. Empty too if there is no telling."""
+        """The first error, by place and rule and with no value. Empty if there is no telling."""
         return self.verdict(instance) or []
 
     def verdict(self, instance: Any) -> list[str] | None:
@@ -71,8 +71,7 @@ class Validator:
         except (_CannotJudge, ValueError) as error:
             self.reason = str(error) if isinstance(error, _CannotJudge) else "it is not plain JSON"
             return None
-        found = dict.fromkeys(f"{self._place(path)} {rule}" for path, rule in misses)
-        return list(found)[:_MOST_ERRORS]
+        return [f"{self._place(path)} {rule}" for path, rule in misses]
 
     def _place(self, path: Iterable[str | int]) -> str:
         # A name that the schema does not know is data, and may be private.
@@ -169,7 +168,8 @@ def _build(schema: Any) -> Any:
             _undeclared(schema),
             validate_formats=False,
             offline=True,
-            pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000),
+            # The engine with look-around backtracks, and does not read \d and \w as ECMA does.
+            pattern_options=jsonschema_rs.RegexOptions(),
         )
     except (ValueError, jsonschema_rs.ReferencingError):
         raise _CannotJudge("the schema has a pattern or an id that we cannot handle") from None
@@ -185,18 +185,10 @@ def _quick(schema: Any) -> Callable[[Any], list[Miss]]:
             # Listing every error would copy the instance once for each.
             compiled.validate(instance)
         except jsonschema_rs.ValidationError as error:
-            if _gave_up(error):
-                raise _CannotJudge("a pattern takes too long on this value") from None
             return [(error.instance_path, _rule(error))]
         return []
 
     return misses
-
-
-def _gave_up(error: Any) -> bool:
-    inner = [each for branch in getattr(error.kind, "context", ()) for each in branch]
-    kind = type(error.kind).__name__
-    return "Backtrack" in kind or "RegexEngine" in kind or any(map(_gave_up, inner))
 
 
 def _rule(error: Any) -> str:
@@ -219,8 +211,6 @@ def _pattern(pattern: str) -> Callable[[Any], list[Miss]]:
 
 
 def _counted(schema: Any, dialect: str) -> Callable[[Any], list[Miss]]:
-    import threading
-
     import jsonschema
     import referencing
     from referencing.exceptions import Unresolvable

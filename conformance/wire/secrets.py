@@ -12,6 +12,8 @@ from urllib.parse import quote, quote_plus
 from .target import Secret
 
 MASK = "[redacted]"
+SECRET_NAME = re.compile(r"(?i)[\w-]*(key|token|secret|password|userinfo)")
+"""The name of an option or parameter that probably holds a secret."""
 
 # A value such as "2" or "on" is in any text by chance, and masking it would only give it away.
 _SHORTEST = 4

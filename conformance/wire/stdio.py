@@ -1,6 +1,5 @@
 """The stdio transport: one process per session, with many requests in flight, told apart by id."""
 
-import re
 import shlex
 import threading
 from dataclasses import dataclass, field
@@ -13,14 +12,13 @@ from .exchange import Call, Cause, Exchange, Http, Sent, Trouble
 from .pacing import Pacer
 from .process import Process
 from .revisions import INITIALIZED, MODERN
-from .secrets import Redactor
+from .secrets import SECRET_NAME, Redactor
 from .target import Secret
 from .transport import Answer, Request, Session
 
 # How long to listen after a line that a server may rightly leave unanswered.
 _SILENCE_SECONDS = 0.5
 _STDERR_SHOWN = 600
-_SECRET_NAME = re.compile(r"(?i)[\w-]*(key|token|secret|password)")
 
 
 @dataclass(eq=False, slots=True)
@@ -129,9 +127,9 @@ class Stdio:
         self._environment: dict[str, str] = {}
         for before, word in zip(("", *command), command, strict=False):
             name, equals, value = word.partition("=")
-            if equals and _SECRET_NAME.fullmatch(name):
+            if equals and SECRET_NAME.fullmatch(name):
                 redactor.add(value)
-            elif before.startswith("-") and _SECRET_NAME.fullmatch(before):
+            elif before.startswith("-") and SECRET_NAME.fullmatch(before) and word[:1] != "-":
                 redactor.add(word)
 
     @property
@@ -160,12 +158,11 @@ class Stdio:
         members = jsonrpc.members(request.message)
         tokens = [jsonrpc.dig(member, "params", "_meta", "progressToken") for member in members]
         waiter = _Waiter(Answer(request), set(filter(jsonrpc.is_id, tokens)), not request.rpc)
-        owed = request.rpc or (waiter.answer.awaited and all(map(jsonrpc.is_well_formed, members)))
         link = self._link(request.session)
         link.join(waiter)
         try:
             link.process.send(body)
-            if owed:
+            if request.owed_an_answer():
                 deadline.wait_for(waiter.done)
             elif request.message != INITIALIZED:
                 waiter.done.wait(min(_SILENCE_SECONDS, deadline.left()))

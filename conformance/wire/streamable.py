@@ -74,8 +74,9 @@ class Streamable:
         def end_some() -> None:
             with suppress(IndexError, Setback):
                 while deadline.left():
+                    session = left.pop()
                     self._pacer.take_turn(deadline.within(_REPLY_SECONDS))
-                    self.end(left.pop(), deadline)
+                    self.end(session, deadline)
 
         closers = [Thread(target=end_some, daemon=True) for _ in range(min(len(left), _CLOSERS))]
         for closer in closers:
@@ -124,7 +125,7 @@ class Streamable:
             keyed = "authorization" in headers or "x-api-key" in headers
             if refusal := troubles.of_status(answer.status, keyed=keyed, rpc=request.rpc):
                 trouble = refusal
-            elif self._broke_off(answer, trouble):
+            elif _broke_off(request, answer, trouble):
                 trouble = self._resume(request, place, events, answer, deadline)
         return answer.exchange(sent, trouble)
 
@@ -198,16 +199,6 @@ class Streamable:
         with suppress(Setback):
             self._follow(request, place, deadline.within(_REPLY_SECONDS), paced=False)
 
-    @staticmethod
-    def _broke_off(answer: Answer, trouble: Trouble | None) -> bool:
-        return (
-            answer.status == 200
-            and media_type(answer.headers) == EVENT_STREAM
-            and bool(answer.awaited)
-            and not answer.complete
-            and (trouble.cause is Cause.CUT if trouble else not answer.attempted())
-        )
-
     def _resume(
         self,
         request: Request,
@@ -262,3 +253,14 @@ class Streamable:
                 body = pieces(response.iter_stream(), head, answer, deadline)
                 self._read_events(request, place, body, events, answer, backend)
         return taken_up
+
+
+def _broke_off(request: Request, answer: Answer, trouble: Trouble | None) -> bool:
+    """Whether a stream ended that still owed us an answer."""
+    return (
+        answer.status == 200
+        and media_type(answer.headers) == EVENT_STREAM
+        and not answer.complete
+        and request.owed_an_answer()
+        and (trouble.cause is Cause.CUT if trouble else not answer.attempted())
+    )

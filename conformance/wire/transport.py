@@ -36,6 +36,13 @@ class Request:
     rpc: bool = False
     opens: bool = False
 
+    def owed_an_answer(self) -> bool:
+        """A server may rightly meet a notification, or a malformed request, with silence."""
+        members = jsonrpc.members(self.message)
+        return self.rpc or (
+            any(map(jsonrpc.is_request, members)) and all(map(jsonrpc.is_well_formed, members))
+        )
+
 
 class Transport(Protocol):
     @property
