@@ -44,7 +44,7 @@ def parser() -> argparse.ArgumentParser:
     mode("--exit-with-stdin", action="store_true", help="stop when standard input closes")
     mode("--list-styles", action="store_true", help="print each style's name and description")
     mode("--list-faults", action="store_true", help="print each fault and what it breaks")
-    add("--key", help="with --stdio, the account to act as (default: the first)")
+    add("--key", help="the account for a client that sends no key (with --stdio: the first)")
     return command
 
 
@@ -98,13 +98,14 @@ def _serve_http(mock: "Mock", options: argparse.Namespace) -> None:
     from .web.router import Router
 
     host, token = url_host(options.host), os.environ.get(TOKEN_VARIABLE, "").strip() or None
-    if options.key:
-        raise MockError("--key goes with --stdio; over HTTP, keys come from the fixture")
+    if options.key and host not in LOOPBACK_HOSTS:
+        raise MockError("--key opens an account to anyone, so it works on loopback only")
     if not 0 <= options.port <= 65535:
         raise MockError("--port must be from 0 to 65535")
     if host not in LOOPBACK_HOSTS and token is None:
         raise MockError(f"off loopback the control API needs a token: set {TOKEN_VARIABLE}")
-    router = Router(mock, [host, *options.allow_host], token)
+    default_key = mock.account(options.key).key if options.key else None
+    router = Router(mock, [host, *options.allow_host], token, default_key)
     with listen(options.host, options.port) as listener:
         url = f"http://{host}:{listener.getsockname()[1]}/v1"
         app = Application(router, request_log.write if options.log else None)

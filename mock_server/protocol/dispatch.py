@@ -8,7 +8,7 @@ import msgspec
 
 from ..engine import Engine
 from ..rules.tools import Tool
-from . import jsonrpc, methods
+from . import jsonrpc, methods, side_features
 from .jsonrpc import Json, RpcError
 from .methods import FIRST_MODERN, Invocation, Method
 
@@ -123,7 +123,11 @@ def progress_note(token: Any, step: int, text: str) -> Json:
     return {"jsonrpc": "2.0", "method": "notifications/progress", "params": params}
 
 
-_TOOL_METHODS = {"tools/list": methods.list_tools, "tools/call": methods.call_tool}
+_COMMON_METHODS = {
+    "tools/list": methods.list_tools,
+    "tools/call": methods.call_tool,
+    **side_features.METHODS,
+}
 
 
 @dataclass(frozen=True)
@@ -133,17 +137,18 @@ class RpcParts:
     largest_batch: int = 100
     page_size: int | None = None
     server_info: Json = field(default_factory=lambda: {"name": "plunge-mock", "version": "1"})
-    capabilities: Json = field(default_factory=lambda: {"tools": {}})
+    capabilities: Json = field(default_factory=lambda: {"tools": {}, **side_features.CAPABILITIES})
     caching: Json = field(default_factory=lambda: {"ttlMs": 0, "cacheScope": "private"})
     legacy_methods: Mapping[str, Method] = field(
         default_factory=lambda: {
             "initialize": methods.initialize,
             "ping": methods.ping,
-            **_TOOL_METHODS,
+            "logging/setLevel": side_features.set_level,
+            **_COMMON_METHODS,
         }
     )
     modern_methods: Mapping[str, Method] = field(
-        default_factory=lambda: {"server/discover": methods.discover, **_TOOL_METHODS}
+        default_factory=lambda: {"server/discover": methods.discover, **_COMMON_METHODS}
     )
 
     parse: Callable[[bytes], Any] = jsonrpc.parse

@@ -15,6 +15,7 @@ from .jsonrpc import Json, RpcError
 from .methods import FIRST_MODERN
 from .sessions import Sessions
 
+_NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
 SSE_HEADERS = {"cache-control": "no-cache", "x-accel-buffering": "no"}
 
 
@@ -89,7 +90,7 @@ def revision(visit: Visit, payload: Any) -> str:
     rpc.check_revision(rpc, stated)
     if stated < FIRST_MODERN:
         http.session_revision(visit)
-    elif isinstance(payload, dict) and jsonrpc.is_request(payload):
+    elif isinstance(payload, dict) and "id" in payload and isinstance(payload.get("method"), str):
         http.check_routing(visit, payload)
     return stated
 
@@ -107,8 +108,8 @@ def session_revision(visit: Visit) -> str | None:
 def check_routing(visit: Visit, message: Json) -> None:
     http, params = visit.engine.parts.http, dispatch.params_of(message)
     http.check_header(visit, "mcp-method", message["method"])
-    if message["method"] == "tools/call" and "name" in params:
-        http.check_header(visit, "mcp-name", params["name"])
+    if (subject := _NAMED_BY.get(message["method"])) and subject in params:
+        http.check_header(visit, "mcp-name", params[subject])
 
 
 def check_header(visit: Visit, name: str, expected: object) -> None:

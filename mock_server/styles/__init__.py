@@ -5,6 +5,7 @@ Between them they take the other side of every open choice. docs/mock.md has the
 
 import re
 
+from ..protocol import side_features
 from ..rules.call import Status
 from ..rules.text import one_line
 from ..rules.threats import PATTERNS
@@ -27,6 +28,8 @@ REFERENCE_PAGE = Style(
             **dict.fromkeys(("bindings", "bind", "unbind"), choices.bindings_not_enabled),
         ),
         swap("rpc", revisions=("2025-03-26", "2025-06-18")),
+        drop("rpc.capabilities", *side_features.CAPABILITIES),
+        drop("rpc.legacy_methods", "logging/setLevel", *side_features.METHODS),
         swap("http", issues_sessions=False),
         swap("gateway", reject=choices.reject_in_protocol, footer=""),
         swap("text", number=str, cell=one_line, table=layouts.tight_table),

@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..protocol import jsonrpc
@@ -15,14 +16,22 @@ if TYPE_CHECKING:
 
 
 class Router:
-    """`hosts` are served besides loopback. `control_token` guards the control API, if given."""
+    """`hosts` are served besides loopback. `control_token` guards the control API, if given.
+
+    A request with no Authorization header is taken to have sent `default_key`, if given.
+    """
 
     def __init__(
-        self, mock: "Mock", hosts: Collection[str] = (), control_token: str | None = None
+        self,
+        mock: "Mock",
+        hosts: Collection[str] = (),
+        control_token: str | None = None,
+        default_key: str | None = None,
     ) -> None:
         self._mock = mock
         self._hosts = LOOPBACK_HOSTS | {host.lower() for host in hosts}
         self._token = control_token
+        self._default_key = default_key
 
     def __call__(self, request: Request) -> Response:
         mock, parts = self._mock, self._mock.engine.parts
@@ -30,6 +39,9 @@ class Router:
             return json_response(200, {"status": "ok"})
         if refusal := self._screen(request):
             return refusal
+        if self._default_key:
+            headers = {"authorization": f"Bearer {self._default_key}", **request.headers}
+            request = replace(request, headers=headers)
         if request.path.startswith("/control/"):
             return self._control(request)
         if request.path not in parts.http.paths and request.path not in parts.rest.routes:

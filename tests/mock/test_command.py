@@ -13,7 +13,7 @@ import pytest
 
 from plunge_mock import Mock
 from plunge_mock.web.messages import BODY_LIMIT
-from support.mock_calls import COMMAND, RECALL, mock_process, rpc, text_of, tool_call
+from support.mock_calls import COMMAND, RECALL, client, mock_process, rpc, text_of, tool_call
 
 
 def run(*options, **more):
@@ -30,6 +30,14 @@ def test_it_serves_logs_and_stops_cleanly(http, stop):
         _, line = process.stderr.read().splitlines()
     assert " 200 POST /v1 tools/call plungeai_memory recall\\n\\x1b (" in line
     assert "private" not in line
+
+
+def test_a_default_key_serves_only_those_who_send_none():
+    with mock_process("--fixture", "lived-in", "--key", "test-key-2") as (_, url):
+        with client(None) as keyless:
+            assert "workshop" in text_of(keyless.post(url, json=RECALL))
+        with client("wrong") as wrong:
+            assert wrong.post(url, json=RECALL).status_code == 401
 
 
 def test_a_token_guards_the_control_api(http):
@@ -49,6 +57,7 @@ def test_a_token_guards_the_control_api(http):
         (["--style", "utf16"], "Did you mean 'utf-16'?"),
         (["--fixture", "livedin"], "The bundled ones are: empty, lived-in."),
         (["--host", "0.0.0.0"], "set PLUNGE_CONTROL_TOKEN"),
+        (["--host", "0.0.0.0", "--key", "test-key"], "loopback only"),
         (["--port", "70000"], "--port must be"),
         (["--stdio", "--key", "wrong"], "no account has that key"),
     ],
