@@ -124,7 +124,7 @@ class Stdio:
         self._lock = threading.Lock()
         self._links: dict[Session, _Link] = {}
         self._account: str | None = None
-        self._environment: dict[str, str] = {}
+        self._environments: dict[str, dict[str, str]] = {}
         for before, word in zip(("", *command), command, strict=False):
             name, equals, value = word.partition("=")
             if equals and SECRET_NAME.fullmatch(name):
@@ -137,11 +137,13 @@ class Stdio:
         return shlex.join(map(self._redactor.text, self._command))
 
     def add_account(self, name: str, key: Secret | None) -> None:
-        if self._account in (None, name):
-            self._account = name
-            self._environment = {key.variable: key.value.strip()} if key else {}
+        self._environments[name] = {key.variable: key.value.strip()} if key else {}
 
     def admit(self, account: str, call: Call) -> None:
+        with self._lock:
+            # A process has one identity, and the account that calls first gets it.
+            if self._account is None and account in self._environments:
+                self._account = account
         if account != self._account:
             raise Setback(Cause.UNSUPPORTED, "A server on stdio has only one account.")
         plain = not isinstance(call, Http) or (call.method == "POST" and not call.path)
@@ -187,7 +189,8 @@ class Stdio:
     def _link(self, session: Session) -> _Link:
         with self._lock:
             if session not in self._links:
-                self._links[session] = _Link(session, self._command, self._environment)
+                environment = self._environments[session.account]
+                self._links[session] = _Link(session, self._command, environment)
             return self._links[session]
 
     def _explain(self, trouble: Trouble, link: _Link) -> Trouble:

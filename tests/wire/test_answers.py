@@ -3,7 +3,6 @@
 import json
 import time
 from dataclasses import replace
-from email.utils import formatdate
 
 import httpx
 import pytest
@@ -111,7 +110,7 @@ def test_a_rate_limit_is_waited_out_and_recorded(route):
     assert [earlier.status for earlier in exchange.earlier] == [200, 202, 429]
 
 
-@pytest.mark.parametrize("after", ["86400", "1e999", formatdate(time.time() + 86400, usegmt=True)])
+@pytest.mark.parametrize("after", ["86400", "1e999", "Fri, 31 Dec 9999 23:59:59 GMT"])
 def test_a_long_retry_after_is_not_waited_for(route, after):
     route.respond(429, headers={"Retry-After": after})
     assert ask(URL, CALL, timeout=10**6).trouble.cause is Cause.RATE_LIMITED

@@ -6,6 +6,7 @@ import pytest
 
 from plunge_conformance.wire import curl, shape
 from plunge_conformance.wire.exchange import NOBODY, REVISIONS, Base, Cause, Http, Rpc, tool_call
+from plunge_conformance.wire.target import Secret
 from support.stdio_server import COMMAND
 from support.wire_client import ECHO, KEY, ask, connect, text_of
 
@@ -119,3 +120,9 @@ def test_an_older_server_that_exits_on_discovery_only_lacks_that_revision(client
     modern = client.send("main", Rpc("tools/list", revision=REVISIONS[-1]), 20)
     assert modern.trouble.cause is Cause.UNSUPPORTED
     assert text_of(call(client, "pid")) == before
+
+
+def test_the_account_that_calls_first_is_the_only_one(client):
+    client.add_account("later", Secret("API_KEY", "another-key"))
+    assert text_of(client.send("later", ECHO, 20)) == "hi"
+    assert client.send("main", ECHO, 20).trouble.cause is Cause.UNSUPPORTED
