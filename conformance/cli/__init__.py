@@ -61,4 +61,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UsageError as error:
         print(f"plunge-conformance: {error}", file=sys.stderr)
         return 2
+    except (KeyboardInterrupt, BrokenPipeError):
+        return 3
     return status

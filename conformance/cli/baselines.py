@@ -1,0 +1,37 @@
+"""`--baseline` and `--update-baseline`, for every command that has them."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..engine import baseline
+from ..engine.baseline import Baseline
+from ..errors import UsageError
+from ..results import Result
+
+
+def read(args: argparse.Namespace) -> Baseline:
+    if args.baseline is None:
+        if args.update_baseline:
+            raise UsageError("--update-baseline needs --baseline FILE")
+        return Baseline()
+    return baseline.read(args.baseline, updating=args.update_baseline)
+
+
+def update(args: argparse.Namespace, known: Baseline, results: Sequence[Result]) -> list[Result]:
+    """If asked to, write the baseline anew, and give the results as they stand under it."""
+    if not known.updating:
+        return list(results)
+    known = baseline.updated(known, results)
+    baseline.write(known, args.baseline)
+    return [
+        replace(
+            result,
+            stale=(),
+            findings=tuple(
+                replace(found, excuse=known.known[result.id].get(found.check))
+                for found in result.findings
+            ),
+        )
+        for result in results
+    ]

@@ -1,0 +1,58 @@
+"""Known failures: single checks that are excused, each with a reason."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from ..errors import UsageError
+from ..language import documents, formats
+from ..results import Outcome, Result
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Baseline:
+    """Reasons by scenario and check. While `updating`, every failure is found and excused."""
+
+    known: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    updating: bool = False
+
+
+def read(path: Path, *, updating: bool = False) -> Baseline:
+    known: dict[str, dict[str, str]] = {}
+    if path.exists() or not updating:
+        document = documents.read_one(path)
+        formats.validate(document, "baseline")
+        for entry in document.value["known"]:
+            known.setdefault(str(entry["scenario"]), {})[entry["check"]] = entry["reason"]
+    return Baseline(known, updating)
+
+
+def updated(baseline: Baseline, results: Iterable[Result]) -> Baseline:
+    """Entries for what fails now. Old reasons stay, and so do entries that were not tried."""
+    known = {scenario: dict(checks) for scenario, checks in baseline.known.items()}
+    for result in results:
+        checks = known.setdefault(result.id, {})
+        for check in result.stale:
+            del checks[check]
+        for found in result.findings if result.outcome is Outcome.FAILED else ():
+            if not found.warning:
+                checks.setdefault(found.check, f"Not yet explained: {found.message}")
+    return Baseline(known)
+
+
+def write(baseline: Baseline, path: Path) -> None:
+    entries = [
+        {"scenario": scenario, "check": check, "reason": reason}
+        for scenario, checks in sorted(baseline.known.items())
+        for check, reason in checks.items()
+    ]
+    fields = {"format_version": FORMAT_VERSION, "known": entries}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(yaml.safe_dump(fields, sort_keys=False, width=1000), encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None

@@ -1,0 +1,101 @@
+"""Masking a person's text while structure and known wording stay readable."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ..wire.exchange import Call, Exchange, Rpc
+
+MASK = "•••"
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~§—…]+")
+_FIELD_NAME = re.compile(r"[A-Za-z_][A-Za-z_./]{0,60}")
+_PROTOCOL_FIELDS = {"jsonrpc", "method", "type", "resultType", "progressToken"}
+
+
+class Veil:
+    """Hides every word, unless it holds the run's tag or is part of the public `phrases`.
+
+    A word counts as part of a phrase only beside its neighbour there, so the common words of a
+    person's own sentences stay hidden.
+    """
+
+    def __init__(self, phrases: Iterable[str], structure: re.Pattern[str], run: str) -> None:
+        self._phrases, self._structure, self._run = phrases, structure, run
+
+    @cached_property
+    def _public(self) -> set[tuple[str, ...]]:
+        known: set[tuple[str, ...]] = set()
+        for words in map(_WORD.findall, self._phrases):
+            known.update(itertools.pairwise(words) if len(words) > 1 else [tuple(words)])
+        return known
+
+    def text(self, text: str) -> str:
+        words = ["", *_WORD.findall(text), ""]
+        kept = {place for found in self._structure.finditer(text) for place in range(*found.span())}
+        public, places = self._public, itertools.count(1)
+
+        def show(found: re.Match[str]) -> str:
+            place = next(places)
+            before, word, after = words[place - 1 : place + 2]
+            known = (before, word) in public or (word, after) in public or (word,) in public
+            return word if known or word.startswith(self._run) or found.start() in kept else MASK
+
+        return _WORD.sub(show, text)
+
+    def data(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, list | tuple):
+            return [self.data(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        return {
+            key if _FIELD_NAME.fullmatch(key) else f"{self.text(key)}#{place}": (
+                item if key in _PROTOCOL_FIELDS and _is_code(item) else self.data(item)
+            )
+            for place, (key, item) in enumerate(value.items())
+        }
+
+    def answer(self, exchange: Exchange) -> Exchange:
+        messages = tuple(self.data(exchange.messages))
+        return replace(exchange, messages=messages, body=self.text(exchange.body))
+
+    def request(self, call: Call, exchange: Exchange) -> tuple[Call, Exchange]:
+        """For a call that was built from private text."""
+        headers = {name: value and self.text(value) for name, value in call.headers.items()}
+        if isinstance(call, Rpc):
+            shown: Call = replace(call, params=self.data(call.params), headers=headers)
+            return shown, self._sent(exchange, call, "")
+        shown = replace(
+            call, body=self._body(call.body), path=self.text(call.path), headers=headers
+        )
+        return shown, self._sent(exchange, call, call.path)
+
+    def _sent(self, exchange: Exchange, call: Call, path: str) -> Exchange:
+        sent, given = exchange.sent, {name.lower() for name in call.headers}
+        headers = {
+            name: self.text(value)
+            if name.lower() in given or name.lower().startswith("mcp-param-")
+            else value
+            for name, value in sent.headers.items()
+        }
+        url = self.text(sent.url) if path else sent.url
+        return replace(
+            exchange,
+            sent=replace(sent, url=url, headers=headers, body=self._body(sent.body)),
+            earlier=tuple(self._sent(earlier, call, path) for earlier in exchange.earlier),
+        )
+
+    def _body(self, body: str | None) -> str | None:
+        try:
+            return body and json.dumps(self.data(json.loads(body)), ensure_ascii=False)
+        except ValueError:
+            return self.text(body or "")
+
+
+def _is_code(value: Any) -> bool:
+    return isinstance(value, str) and re.fullmatch(r"[\w./-]{1,40}", value, re.ASCII) is not None

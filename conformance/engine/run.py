@@ -1,0 +1,248 @@
+"""A run: one target, from first contact to the report."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import IO
+
+from .. import __version__
+from ..errors import UsageError
+from ..language.loader import Suite
+from ..language.model import Role, Scenario
+from ..results import FORMAT_VERSION, Outcome, Report, Requirement, Result, TargetInfo
+from ..wire.client import Client
+from ..wire.secrets import Redactor
+from . import survey, tally
+from .accounts import Accounts, Seat, key_from_command, key_from_control
+from .baseline import Baseline
+from .findings import wire_findings
+from .guard import Guard
+from .ledger import Ledger
+from .options import Options
+from .planner import Job, plan, ration
+from .product import Facts, Product
+from .recorder import Recorder
+from .runner import Attempt, Judging, attempt, unrun
+from .scheduler import run_jobs, shuffled
+from .session import Rig, Session
+from .stops import Broken, Interrupted, Skip, Stop, Undecided
+from .tags import Tags
+
+DEFAULT_JOBS = 8
+GIVE_UP_AFTER = 3
+"""Scenarios in a row that meet an outage, or in all that stall, before the rest are not tried."""
+_NO_BASELINE = Baseline()
+
+
+@contextmanager
+def open_run(options: Options, product: Product) -> Iterator["Run"]:
+    with ExitStack() as stack:
+        client = stack.enter_context(Client(options.target))
+        stream = None
+        if options.out is not None:
+            try:
+                options.out.mkdir(parents=True, exist_ok=True)
+                # An older verdict must not outlive the exchanges that it was drawn from.
+                (options.out / "report.json").unlink(missing_ok=True)
+                file = options.out / "exchanges.jsonl"
+                stream = stack.enter_context(file.open("w", encoding="utf-8"))
+            except OSError as error:
+                raise UsageError(f"cannot write to {options.out}: {error.strerror}") from None
+        run = Run(options, product, client, stream)
+        stack.callback(run.rig.ledger.close)
+        yield run
+
+
+class Run:
+    def __init__(
+        self, options: Options, product: Product, client: Client, stream: IO[str] | None
+    ) -> None:
+        self.options, self.client, self.tags = options, client, Tags()
+        self.address = options.label or client.address
+        self.problems: list[str] = []
+        self.leftovers: list[str] = []
+        self.halt: Stop | None = None
+        """Why scenarios that have not started will not."""
+        self._started, self._clock = datetime.now(UTC), time.monotonic()
+        self._lasting: Counter[str] = Counter()
+        self._outages = self._stalls = 0
+        self._lock = threading.Lock()
+        self._connecting: Session | None = None
+
+        redactor, target = Redactor(), options.target
+        new_key = None
+        if options.new_key_cmd:
+            new_key = partial(key_from_command, options.new_key_cmd)
+        elif target.control_url:
+            new_key = partial(key_from_control, client, options.limits.timeout)
+        self.accounts = Accounts(
+            client,
+            options.keys,
+            new_key,
+            throwaway=options.throwaway,
+            blank_reads=options.blank_reads,
+            on_key=redactor.add,
+        )
+        for secret in client.secrets():
+            redactor.add(secret)
+        features = {
+            "http": None if target.url else Skip("it needs the HTTP transport"),
+            "key": None if self.accounts.keyed else Skip("it needs a key", "PLUNGE_API_KEY=KEY"),
+            "control": None
+            if target.control_url
+            else Skip("it needs the control API", "--control-url URL"),
+        }
+        self.rig = Rig(
+            channel=client,
+            guard=Guard(options.permissions),
+            product=product,
+            facts=Facts(
+                features=features, parameters=options.parameters, settings=options.settings
+            ),
+            ledger=Ledger(options.state_dir, self.tags.run),
+            recorder=Recorder(stream, redactor),
+            limits=options.limits,
+            show_private=options.show_private,
+        )
+
+    def connect(self) -> bool:
+        """Survey the target. If that fails, `halt` says why."""
+        try:
+            lease = {Role.FIRST: self.accounts.first()}
+            self._connecting = Session(self.rig, survey.NAME, self.tags.draw(), lease)
+            self.rig = replace(self.rig, facts=survey.survey(self._connecting, self.rig.facts))
+        except Stop as stop:
+            self.halt = stop if self.rig.stopping.is_set() else Undecided(str(stop))
+            self.problems.append(str(stop))
+        if self._connecting:
+            self._connecting.flush()
+        return self.halt is None
+
+    def interrupt(self) -> None:
+        """The first call ends scenarios and lets clean-up finish; the second ends that too."""
+        if self.rig.stopping.is_set():
+            self.rig.abandoning.set()
+        self.rig.stopping.set()
+        self.halt = Interrupted()
+        # A write that is cut off could land after clean-up has looked, so calls get a moment.
+        timer = threading.Timer(0 if self.rig.abandoning.is_set() else 2, self.client.abort)
+        timer.daemon = True
+        timer.start()
+
+    def plan(self, scenarios: Sequence[Scenario]) -> list[Job]:
+        jobs = [plan(scenario, self.rig, self.accounts) for scenario in scenarios]
+        return ration(jobs, self.options.permissions.max_model_runs)
+
+    def session(self, name: str, seat: Seat, phrases: Sequence[str] = ()) -> Session:
+        """A new tag on the seat's accounts. Hand it to `retire` when it is cleaned up."""
+        return Session(self.rig, name, self.tags.draw(), self.accounts.lease(seat), phrases)
+
+    def retire(self, session: Session, leftovers: Sequence[str]) -> None:
+        session.flush()
+        with self._lock:
+            self._lasting += session.lasting
+            self.leftovers += leftovers
+
+    def results(self, suite: Suite, baseline: Baseline = _NO_BASELINE) -> Iterator[Result]:
+        """Run the suite's scenarios, and yield each result as it comes."""
+        if self.halt:
+            yield from (unrun(scenario, self.halt) for scenario in suite.scenarios)
+            return
+        jobs = shuffled(self.plan(suite.scenarios), self.options.seed)
+        yield from (unrun(job.scenario, job.stop) for job in jobs if job.stop)
+        yield from run_jobs(
+            [job for job in jobs if not job.stop],
+            partial(self.execute, catalogue=suite.requirements, baseline=baseline),
+            self.options.jobs or DEFAULT_JOBS,
+            unknown_in_turn=self.options.jobs is None,
+        )
+
+    def execute(
+        self, job: Job, catalogue: Mapping[str, Requirement], baseline: Baseline = _NO_BASELINE
+    ) -> Result:
+        """Run one job, and again where that can tell a deviation from chance."""
+        judging = Judging(catalogue, baseline.known.get(job.scenario.id, {}), baseline.updating)
+        first = self._attempt(job, judging)
+        result = first.result
+        if isinstance(first.stop, Undecided) and first.stop.repeatable and not first.leftovers:
+            again = self._attempt(job, replace(judging, suspect=first.path)).result
+            passed = again.outcome is Outcome.PASSED
+            result = again if again.outcome is Outcome.FAILED else replace(result, flaky=passed)
+        for _ in range(self.options.retries if result.fails and not first.stop else 0):
+            again = self._attempt(job, judging).result
+            if again.outcome is Outcome.PASSED:
+                earlier = tuple(replace(found, warning=True) for found in result.findings)
+                result = replace(again, flaky=True, findings=earlier)
+                break
+        if result.fails and self.options.fail_fast:
+            self.halt = self.halt or Skip("--fail-fast ended the run")
+        return result
+
+    def _attempt(self, job: Job, judging: Judging) -> Attempt:
+        scenario = job.scenario
+        try:
+            objection = self.rig.guard.objection(job.impact, job.seat.throwaway)
+            if stop := self.halt or job.stop or objection:
+                return Attempt(unrun(scenario, stop))
+            session = self.session(scenario.id, job.seat, scenario.phrases)
+            made = attempt(scenario, session, judging)
+            self.retire(session, made.leftovers)
+        except Undecided as no_account:
+            made = Attempt(unrun(scenario, no_account), stop=no_account)
+        self._weigh(made.stop)
+        return made
+
+    def _weigh(self, stop: Stop | None) -> None:
+        with self._lock:
+            self._outages = self._outages + 1 if isinstance(stop, Undecided) and stop.outage else 0
+            self._stalls += isinstance(stop, Broken) and stop.stalled
+            if max(self._outages, self._stalls) >= GIVE_UP_AFTER and not self.halt:
+                self.halt = Undecided(self.rig.recorder.redactor.text(f"not tried: {stop}"))
+
+    def report(self, command: str, suite: Suite, results: Sequence[Result]) -> Report:
+        rig, redactor = self.rig, self.rig.recorder.redactor
+        order = {scenario.id: place for place, scenario in enumerate(suite.scenarios)}
+        results = sorted(results, key=lambda result: order.get(result.id, len(order)))
+        interrupted = rig.stopping.is_set()
+        problems = [str(Interrupted())] if interrupted else self.problems
+        problems = problems or tally.gaps(results, require_complete=self.options.require_complete)
+        if self._connecting and (found := wire_findings(self._connecting, suite.requirements)):
+            results.insert(0, Result(survey.NAME, Outcome.FAILED, findings=tuple(found)))
+        lasting = [
+            f"{count} × {thing}, which no documented call removes (tags start with {self.tags.run})"
+            for thing, count in self._lasting.items()
+        ]
+        standings = tally.requirements(suite, results)
+        return Report(
+            format_version=FORMAT_VERSION,
+            verdict=tally.verdict(results, problems),
+            command=command,
+            harness_version=__version__,
+            started=self._started.isoformat(timespec="seconds"),
+            seconds=round(time.monotonic() - self._clock, 3),
+            interrupted=interrupted,
+            target=TargetInfo(
+                self.address,
+                rig.facts.revision,
+                redactor.text(self.client.server),
+                tuple(rig.facts.present),
+                tuple(redactor.data(list(rig.facts.tools.values()))),
+            ),
+            suite_digest=suite.digest,
+            seed=self.options.seed,
+            options=self.options.public(),
+            coverage=tally.coverage(standings, results),
+            problems=tuple(map(redactor.text, problems)),
+            leftovers=tuple(map(redactor.text, [*self.leftovers, *lasting])),
+            calls=rig.recorder.calls,
+            model_runs=rig.guard.model_runs,
+            choices={name: seen for result in results for name, seen in result.choices.items()},
+            latency=rig.recorder.latency(set(rig.facts.tools)),
+            requirements=standings,
+            results=tuple(results),
+        )

@@ -1,0 +1,85 @@
+"""The functions that `${...}` offers in every scenario."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .tables import rows
+
+MAX_LENGTH = 4 * 2**20
+MAX_REPEATS = 10_000
+INTEGER = r"-?(?:[0-9]{1,3}(?:[,._' \u00a0\u202f][0-9]{3}){1,6}(?![0-9])|[0-9]{1,30})"
+"""A whole number, with or without grouped thousands."""
+
+Functions = Mapping[str, Callable[..., Any]]
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def as_integer(text: Any) -> int:
+    return int(re.sub(r"[,._'\s]", "", text) if isinstance(text, str) else text)
+
+
+def bounded(length: int) -> int:
+    if length > MAX_LENGTH:
+        raise ValueError(f"the result would be longer than {MAX_LENGTH:,}")
+    return length
+
+
+def strings(value: Any) -> list[str]:
+    """Every string inside a JSON value, keys aside."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [text for item in value for text in strings(item)]
+    return [value] if isinstance(value, str) else []
+
+
+def _pad(text: str, length: int, filler: str = "-abcdefghijklmnopqrstuvwxyz") -> str:
+    # The filler varies, so that a cut in the wrong place shows.
+    missing = bounded(length) - len(text)
+    if missing < 0:
+        raise ValueError(f"the text is already longer than {length}")
+    return text + (filler * (missing // len(filler) + 1))[:missing]
+
+
+def _range(*bounds: int) -> list[int]:
+    numbers = range(*bounds)
+    if len(numbers) > MAX_REPEATS:
+        raise ValueError(f"a range holds at most {MAX_REPEATS:,} numbers")
+    return list(numbers)
+
+
+def _join(items: list[Any], separator: str = "") -> str:
+    texts = [as_text(item) for item in items]
+    bounded(sum(len(text) + len(separator) for text in texts))
+    return separator.join(texts)
+
+
+FUNCTIONS: Functions = {
+    "all": all,
+    "any": any,
+    "char": chr,
+    "count": lambda whole, part: whole.count(part),
+    "find": lambda pattern, text: re.findall(pattern, text),
+    "int": as_integer,
+    "join": _join,
+    "len": lambda value: 0 if value is None else len(value),
+    "lines": lambda text: [line.strip() for line in text.split("\n") if line.strip()],
+    "lower": str.lower,
+    "max": max,
+    "min": min,
+    "numbers": lambda text: [abs(as_integer(number)) for number in re.findall(INTEGER, text)],
+    "pad": _pad,
+    "range": _range,
+    "rows": rows,
+    "sorted": sorted,
+    "strings": strings,
+    "text": as_text,
+    "trim": str.strip,
+    "unique": lambda items: list(dict.fromkeys(items)),
+    "upper": str.upper,
+}
