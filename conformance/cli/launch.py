@@ -61,12 +61,18 @@ def running(options: "Options") -> Iterator["Run"]:
                 print("\nStopping: cleaning up. Again to leave that undone.", file=sys.stderr)
             run.interrupt()
 
-        earlier = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}
-        try:
+        with on_signals(interrupt):
             yield run
-        finally:
-            for kind, handler in earlier.items():
-                signal.signal(kind, handler)
+
+
+@contextmanager
+def on_signals(interrupt: Callable[..., None]) -> Iterator[None]:
+    earlier = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for kind, handler in earlier.items():
+            signal.signal(kind, handler)
 
 
 def publish(report: "Report", options: "Options", terminal: "Terminal") -> int:

@@ -28,6 +28,15 @@ class Line:
     http: Http | None = None
     masked: bool = False
 
+    @classmethod
+    def read(cls, text: str | bytes) -> "Line":
+        """Raises `ValueError` if this is not such a line."""
+        return msgspec.convert(json.loads(text), cls)
+
+    @property
+    def call(self) -> Call:
+        return self.rpc or self.http or Http()
+
 
 class Recorder:
     def __init__(self, stream: IO[str] | None, redactor: Redactor) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ..language.model import AccountKind
+from ..language.model import AccountKind, Scenario
 from .planner import Job
 
 T = TypeVar("T")
@@ -23,6 +23,13 @@ class Holds:
     shared: frozenset[str]
     alone: frozenset[str]
 
+    def clashes(self, other: "Holds") -> bool:
+        return bool(self.alone & (other.alone | other.shared) or self.shared & other.alone)
+
+
+def phase(scenario: Scenario) -> int:
+    return _PHASES.get(scenario.account, 2)
+
 
 def holds(job: Job, *, unknown_in_turn: bool) -> Holds:
     """What a job must have to itself, and what it may share with other readers."""
@@ -30,7 +37,7 @@ def holds(job: Job, *, unknown_in_turn: bool) -> Holds:
     if job.seat.own or job.seat.blank:
         return Holds(-1, frozenset(), named)
     alone = named | impact.writes | ({EVERYTHING} if impact.unknown and unknown_in_turn else set())
-    return Holds(_PHASES.get(job.scenario.account, 2), (impact.reads | {EVERYTHING}) - alone, alone)
+    return Holds(phase(job.scenario), (impact.reads | {EVERYTHING}) - alone, alone)
 
 
 class _Board:
@@ -65,8 +72,7 @@ class _Board:
 
     def _is_free(self, held: Holds) -> bool:
         return held.phase <= min(self._unfinished, default=0) and not any(
-            held.alone & (other.alone | other.shared) or held.shared & other.alone
-            for other in self._running
+            map(held.clashes, self._running)
         )
 
 

@@ -31,7 +31,12 @@ class Suite:
     digest: str
 
 
-def load(paths: Sequence[Path], dialect: Dialect, catalogues: Iterable[Path] = ()) -> Suite:
+def load(
+    paths: Sequence[Path],
+    dialect: Dialect,
+    catalogues: Iterable[Path] = (),
+    reader: "Reader | None" = None,
+) -> Suite:
     """Read files and folders. `catalogues` hold requirements that any scenario may name."""
     files = list({file.resolve(): file for path in paths for file in _files(path)}.values())
     beside = [path / catalogue.NAME for path in paths if path.is_dir()]
@@ -41,7 +46,7 @@ def load(paths: Sequence[Path], dialect: Dialect, catalogues: Iterable[Path] = (
     read = {resolved: catalogue.read(path) for resolved, path in every.items()}
     requirements = catalogue.merge(read.values())
 
-    reader = _Reader(dialect)
+    reader = reader or Reader(dialect)
     scenarios: dict[str, Scenario] = {}
     for scenario in itertools.chain.from_iterable(map(reader.scenarios, files)):
         first = scenarios.setdefault(scenario.id, scenario)
@@ -60,14 +65,18 @@ def load(paths: Sequence[Path], dialect: Dialect, catalogues: Iterable[Path] = (
     )
 
 
+def may_hold_scenarios(file: Path) -> bool:
+    ours = file.stem in NOT_SCENARIOS or file.name == SHARED
+    return file.suffix.lower() in (".yaml", ".yml") and not ours
+
+
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = sorted(
         file
         for file in path.rglob("*")
-        if file.suffix.lower() in (".yaml", ".yml")
-        and file.stem not in NOT_SCENARIOS
+        if may_hold_scenarios(file)
         and not any(part.startswith((".", "_")) for part in file.relative_to(path).parts)
     )
     if not found:
@@ -85,15 +94,23 @@ Library = dict[tuple[str, str], Place]
 """Named fragments and cases, by kind and name."""
 
 
-class _Reader:
+class Reader:
+    """Reads each file once, so that a caller may ask for files one by one and then `load` all."""
+
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
+        self._known: dict[Path, list[Scenario]] = {}
         self._shared: dict[Path, Library] = {}
 
     def shared_files(self) -> list[Path]:
         return [path for path, library in self._shared.items() if library]
 
-    def scenarios(self, file: Path) -> Iterator[Scenario]:
+    def scenarios(self, file: Path) -> list[Scenario]:
+        if file not in self._known:
+            self._known[file] = list(self._scenarios(file))
+        return self._known[file]
+
+    def _scenarios(self, file: Path) -> Iterator[Scenario]:
         found = _read(file)
         if not found:
             raise UsageError(f"{file}: no scenario in this file")

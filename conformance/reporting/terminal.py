@@ -19,7 +19,9 @@ _SECONDS_BETWEEN_LOG_LINES = 5.0
 
 
 class Terminal:
-    def __init__(self, stream: TextIO, verbose: bool = False) -> None:
+    def __init__(self, stream: TextIO, verbose: bool = False, *, failures: bool = True) -> None:
+        """Without `failures` the closing account leaves them to the caller."""
+        self._shows_failures = failures
         self._console = Console(stream)
         self._verbose = verbose
         self._total: int | None = None
@@ -54,7 +56,8 @@ class Terminal:
 
     def recount(self, report: Report, out: Path | None) -> None:
         """The closing account alone, as for a run that has been reported before."""
-        self._failures(report)
+        if self._shows_failures:
+            self._failures(report)
         for note in notes(report):
             self._console.list(note, None if self._verbose else _MOST_LINES)
         self._console.say()

@@ -14,10 +14,10 @@ PRODUCT = PlungeAI()
 BUNDLED = {name: Path(__file__).parent / name for name in ("plungeai", "mcp")}
 
 
-def load(paths: Sequence[Path] = ()) -> Suite:
+def load(paths: Sequence[Path] = (), reader: loader.Reader | None = None) -> Suite:
     """The scenarios at `paths`, or else the bundled ones. Any may name a bundled requirement."""
     catalogues = [folder / catalogue.NAME for folder in BUNDLED.values()]
-    suite = loader.load(paths or list(BUNDLED.values()), PRODUCT.dialect, catalogues)
+    suite = loader.load(paths or list(BUNDLED.values()), PRODUCT.dialect, catalogues, reader)
     features = (*survey.FEATURES, *PRODUCT.features)
     for scenario in suite.scenarios:
         for name in set(scenario.needs).difference(features):
