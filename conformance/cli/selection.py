@@ -4,6 +4,7 @@ import argparse
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from .. import suites
 from ..language.loader import Suite
@@ -11,8 +12,12 @@ from ..reporting import store
 from ..results import Outcome
 
 
+def paths(args: argparse.Namespace) -> list[Path]:
+    return [*args.paths, *(suites.BUNDLED[name] for name in args.suite or ())]
+
+
 def load(args: argparse.Namespace) -> Suite:
-    return suites.load([*args.paths, *(suites.BUNDLED[name] for name in args.suite or ())])
+    return suites.load(paths(args))
 
 
 def any_of(globs: Iterable[str], suffix: str = "") -> re.Pattern[str]:

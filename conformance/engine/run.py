@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 from .. import __version__
@@ -39,20 +40,21 @@ GIVE_UP_AFTER = 3
 _NO_BASELINE = Baseline()
 
 
+def exchanges_file(out: Path) -> IO[str]:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        # An older verdict must not outlive the exchanges that it was drawn from.
+        (out / "report.json").unlink(missing_ok=True)
+        return (out / "exchanges.jsonl").open("w", encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"cannot write to {out}: {error.strerror}") from None
+
+
 @contextmanager
 def open_run(options: Options, product: Product) -> Iterator["Run"]:
     with ExitStack() as stack:
         client = stack.enter_context(Client(options.target))
-        stream = None
-        if options.out is not None:
-            try:
-                options.out.mkdir(parents=True, exist_ok=True)
-                # An older verdict must not outlive the exchanges that it was drawn from.
-                (options.out / "report.json").unlink(missing_ok=True)
-                file = options.out / "exchanges.jsonl"
-                stream = stack.enter_context(file.open("w", encoding="utf-8"))
-            except OSError as error:
-                raise UsageError(f"cannot write to {options.out}: {error.strerror}") from None
+        stream = stack.enter_context(exchanges_file(options.out)) if options.out else None
         run = Run(options, product, client, stream)
         stack.callback(run.rig.ledger.close)
         yield run
