@@ -75,6 +75,7 @@ class Run:
         self._outages = self._stalls = 0
         self._lock = threading.Lock()
         self._connecting: Session | None = None
+        self._expired = False
 
         redactor, target = Redactor(), options.target
         new_key = None
@@ -127,12 +128,22 @@ class Run:
 
     def interrupt(self) -> None:
         """The first call ends scenarios and lets clean-up finish; the second ends that too."""
-        if self.rig.stopping.is_set():
+        if self.rig.stopping.is_set() and not self._expired:
             self.rig.abandoning.set()
-        self.rig.stopping.set()
+        self._expired = False
         self.halt = Interrupted()
+        self._stop(0 if self.rig.abandoning.is_set() else 2)
+
+    def expire(self) -> None:
+        """End scenarios as an interrupt does, because time is up. The report is not partial."""
+        if not self.rig.stopping.is_set():
+            self._expired = True
+            self._stop(0.5)
+
+    def _stop(self, grace: float) -> None:
+        self.rig.stopping.set()
         # A write that is cut off could land after clean-up has looked, so calls get a moment.
-        timer = threading.Timer(0 if self.rig.abandoning.is_set() else 2, self.client.abort)
+        timer = threading.Timer(grace, self.client.abort)
         timer.daemon = True
         timer.start()
 
@@ -210,7 +221,7 @@ class Run:
         rig, redactor = self.rig, self.rig.recorder.redactor
         order = {scenario.id: place for place, scenario in enumerate(suite.scenarios)}
         results = sorted(results, key=lambda result: order.get(result.id, len(order)))
-        interrupted = rig.stopping.is_set()
+        interrupted = rig.stopping.is_set() and not self._expired
         problems = [str(Interrupted())] if interrupted else self.problems
         problems = problems or tally.gaps(results, require_complete=self.options.require_complete)
         if self._connecting and (found := wire_findings(self._connecting, suite.requirements)):

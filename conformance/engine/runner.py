@@ -82,6 +82,7 @@ class _Runner(Walker):
         variables = {"tag": session.tag, "account": account, "patience": rig.limits.patience}
         super().__init__(scenario, rig.product, rig.facts, variables)
         self._session, self._judging = session, judging
+        session.resends = scenario.resend
         self._findings: list[Finding] = []
         self._passed: set[str] = set()
         self._checked: set[str] = set()

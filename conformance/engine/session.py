@@ -85,6 +85,8 @@ class Session:
         self.wire_problems: dict[shape.Problem, Record] = {}
         self.wire_checked: set[str] = set()
         self.lasting: Counter[str] = Counter()
+        self.resends = False
+        """Whether a call with effects may be sent again after its answer was lost."""
         self.traces: dict[Role, dict[Trace, None]] = defaultdict(dict)
         self.keeper = rig.product.keeper(self)
         self._phrases = [*phrases]
@@ -138,7 +140,7 @@ class Session:
         controls = [control for control in self.rig.facts.controls if control != call]
         if not any(self.send(control).succeeded for control in controls[:2]):
             return Undecided(why, outage=True)
-        if not self.impact(call).harmless:
+        if not self.impact(call).harmless and not self.resends:
             # A lost answer may have had its effect. After a 5xx the scenario can start afresh.
             return Undecided(why, repeatable=cause is Cause.SERVER_ERROR and self._undoable)
         again = self.send(call, role, from_private=private).exchange.trouble

@@ -157,6 +157,7 @@ class Reader:
             steps=steps,
             cleanup=cleanup,
             phrases=tuple(compiler.phrases),
+            resend=keys.get("resend", False),
         )
         if not axes:
             yield scenario

@@ -112,3 +112,4 @@ class Scenario:
     steps: tuple[Step, ...]
     cleanup: tuple[Step, ...]
     phrases: tuple[str, ...]
+    resend: bool = False

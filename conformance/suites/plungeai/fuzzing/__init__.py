@@ -1,0 +1,1 @@
+"""What the fuzzer knows of PlungeAI: published schemas, fillers and models of the guide."""
