@@ -1,0 +1,1 @@
+"""Frozen profiles, and certificates that can be checked offline."""
