@@ -87,6 +87,7 @@ class _Runner(Walker):
         self._passed: set[str] = set()
         self._checked: set[str] = set()
         self._choices: dict[str, str] = {}
+        self._left_out: Skip | None = None
         self._private: set[str] = set()
         """The variables that hold, or derive from, a private answer."""
 
@@ -111,6 +112,8 @@ class _Runner(Walker):
                     self._session.keeper.empty(role)
         self.begin()
         self.walk(self.scenario.steps)
+        if self._left_out and not (self._passed or self._findings):
+            raise self._left_out
 
     def _until_stopped(self, work: Callable[[], None]) -> Stop | None:
         try:
@@ -150,7 +153,8 @@ class _Runner(Walker):
         undecided = isinstance(stop, Undecided) and not any(found.fails for found in findings)
         if failed and not undecided:
             result = replace(result, outcome=Outcome.FAILED, reason="", remedy="")
-        elif stop is None:
+        elif stop is None or isinstance(stop, Broken):
+            # A call that broke and did not fail the scenario was advisory, and left a warning.
             result = replace(result, outcome=Outcome.PASSED)
         judged = result.outcome in (Outcome.PASSED, Outcome.FAILED)
         missed = {found.check for found in findings}
@@ -174,6 +178,14 @@ class _Runner(Walker):
         )
 
     def perform(self, step: Step, path: str) -> None:
+        try:
+            self._poll(step, path)
+        except Skip as skip:
+            if not step.optional:
+                raise
+            self._left_out = skip
+
+    def _poll(self, step: Step, path: str) -> None:
         if step.within is None:
             self._once(step, path)
             return

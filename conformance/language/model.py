@@ -91,6 +91,7 @@ class Step:
     when: Expression | None = None
     loop: Loop | None = None
     within: Any = None
+    optional: bool = False
     inputs: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
     binds: tuple[str, ...] = ()

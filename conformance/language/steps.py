@@ -11,7 +11,7 @@ from .model import Action, Check, Group, Let, Loop, Observe, Pause, Request, Rol
 
 MAX_STEPS = 10_000
 MAX_NESTING = 16
-_ANYWHERE = {"name", "covers", "when", "each", "until", "within"}
+_ANYWHERE = {"name", "covers", "when", "each", "until", "within", "optional"}
 _JUDGING = {"as", "save", "expect", "given", "otherwise", "revision", "headers"}
 _KINDS = {
     "call": {"with", "roles", *_JUDGING},
@@ -81,6 +81,7 @@ class StepCompiler:
             when=when,
             loop=loop,
             within=within,
+            optional=keys.get("optional", False),
             inputs=inputs + loop_reads,
             reads=reads,
             binds=binds + loop_binds,
