@@ -3,8 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from ..language.answers import Answer
-from ..wire.exchange import Cause, Rpc, tool_call
+from ..wire.exchange import Cause, Exchange, Rpc, tool_call
+from ..wire.jsonrpc import dig
+from ..wire.listing import tool_pages
+from ..wire.revisions import SESSION_HEADER
+from ..wire.transport import response_of
 from .classify import classify, reads_only
 from .effects import HARMLESS
 from .product import Facts
@@ -14,51 +17,53 @@ from .stops import Skip, Undecided
 NAME = "mcp/connect"
 """The id under which these exchanges are recorded, and any wire findings in them reported."""
 FEATURES = ("http", "key", "control", "harmless-tool")
-MAX_PAGES = 1000
 
 
 def survey(session: Session, known: Facts) -> Facts:
     """Complete `known`, which holds what the user's options say. Raises `Undecided`."""
     tools: dict[str, dict[str, Any]] = {}
-    cursor, seen = None, set[str]()
-    while True:
-        answer = _page(session, cursor)
-        page = answer.result or {}
-        for tool in page["tools"] if isinstance(page.get("tools"), list) else ():
+    for page in tool_pages(lambda call: _page(session, call)):
+        listed = dig(response_of(page), "result", "tools")
+        for tool in listed if isinstance(listed, list) else ():
             if isinstance(tool, dict) and isinstance(tool.get("name"), str):
                 tools.setdefault(tool["name"], tool)
-        cursor = page.get("nextCursor")
-        if not isinstance(cursor, str) or not cursor:
-            break
-        if cursor in seen or len(seen) >= MAX_PAGES:
-            raise Undecided("tools/list never ends: its cursor repeats, or passes 1,000 pages")
-        seen.add(cursor)
+    cursor = dig(response_of(page), "result", "nextCursor")
+    if isinstance(cursor, str) and cursor:
+        raise Undecided("tools/list never ends: its cursor repeats, or passes 1,000 pages")
 
     product = session.rig.product
-    facts = replace(known, revision=answer.exchange.revision, tools=tools)
+    facts = replace(known, revision=page.revision, tools=tools)
     controls = product.controls(tools)
     plain = [
         call
-        for call in (tool_call(name, {}) for name, tool in tools.items() if _needs_nothing(tool))
+        for call in (tool_call(name, {}) for name, tool in tools.items() if needs_nothing(tool))
         if classify(call, session.owned, product, facts) is HARMLESS
     ]
     facts = replace(facts, controls=tuple(controls or [Rpc("tools/list"), *plain[:1]]))
     callable_ = None if controls or plain else Skip("no read-only tool works without arguments")
     features = {**known.features, "harmless-tool": callable_, **product.survey(session, tools)}
-    return replace(facts, features=features)
+    optional = SESSION_HEADER in page.sent.headers and _works_alone(session, facts.controls[0])
+    return replace(facts, features=features, sessions_optional=optional)
 
 
-def _page(session: Session, cursor: str | None) -> Answer:
-    call = Rpc("tools/list", None if cursor is None else {"cursor": cursor})
+def _works_alone(session: Session, control: Rpc) -> bool:
+    """How a server refuses a call outside its session is for scenarios to judge, not for this."""
+    problems = dict(session.wire_problems)
+    answer = session.send(replace(control, headers={SESSION_HEADER: None}))
+    session.wire_problems = problems
+    return answer.succeeded
+
+
+def _page(session: Session, call: Rpc) -> Exchange:
     answer = session.send(call)
     trouble = answer.exchange.trouble
     if trouble and trouble.cause in (Cause.SERVER_ERROR, Cause.CUT):
         answer = session.send(call)
     if answer.exchange.trouble:
         raise Undecided(answer.exchange.trouble.message, outage=True)
-    return answer
+    return answer.exchange
 
 
-def _needs_nothing(tool: dict[str, Any]) -> bool:
+def needs_nothing(tool: dict[str, Any]) -> bool:
     schema = tool.get("inputSchema")
     return reads_only(tool) and isinstance(schema, dict) and not schema.get("required")
