@@ -17,7 +17,6 @@ from ..language.loader import Suite
 from ..language.model import Role, Scenario
 from ..results import FORMAT_VERSION, Outcome, Report, Requirement, Result, TargetInfo
 from ..wire.client import Client
-from ..wire.secrets import Redactor
 from . import survey, tally
 from .accounts import Accounts, Seat, key_from_command, key_from_control
 from .baseline import Baseline
@@ -77,8 +76,12 @@ class Run:
         self._connecting: Session | None = None
         self._expired = False
 
-        redactor, target = Redactor(), options.target
+        target = options.target
+        other_secret = client.secrets() or target.client_cert
         new_key = None
+        if target.stdio and (options.new_key_cmd or target.control_url):
+            # Its one account would be taken for a new one, and handed to destructive calls.
+            raise UsageError("a server on stdio has one account, so no new ones; see --throwaway")
         if options.new_key_cmd:
             new_key = partial(key_from_command, options.new_key_cmd)
         elif target.control_url:
@@ -89,13 +92,11 @@ class Run:
             new_key,
             throwaway=options.throwaway,
             blank_reads=options.blank_reads,
-            on_key=redactor.add,
         )
-        for secret in client.secrets():
-            redactor.add(secret)
         features = {
             "http": None if target.url else Skip("it needs the HTTP transport"),
             "key": None if self.accounts.keyed else Skip("it needs a key", "PLUNGE_API_KEY=KEY"),
+            "other-secret": None if other_secret else Skip("it needs a secret besides the key"),
             "control": None
             if target.control_url
             else Skip("it needs the control API", "--control-url URL"),
@@ -108,7 +109,7 @@ class Run:
                 features=features, parameters=options.parameters, settings=options.settings
             ),
             ledger=Ledger(options.state_dir, self.tags.run),
-            recorder=Recorder(stream, redactor),
+            recorder=Recorder(stream, client.redactor),
             limits=options.limits,
             show_private=options.show_private,
         )
@@ -163,6 +164,7 @@ class Run:
 
     def results(self, suite: Suite, baseline: Baseline = _NO_BASELINE) -> Iterator[Result]:
         """Run the suite's scenarios, and yield each result as it comes."""
+        yield from self._connection_results(suite, baseline.known.get(survey.NAME, {}))
         if self.halt:
             yield from (unrun(scenario, self.halt) for scenario in suite.scenarios)
             return
@@ -175,6 +177,16 @@ class Run:
             unknown_in_turn=self.options.jobs is None,
         )
 
+    def _connection_results(self, suite: Suite, excuses: Mapping[str, str]) -> list[Result]:
+        """What was wrong with the handshake or the list of tools, as a result of its own."""
+        found = wire_findings(self._connecting, suite.requirements) if self._connecting else []
+        findings = tuple(replace(f, excuse=excuses.get(f.check)) for f in found)
+        stale = () if self.halt else tuple(excuses.keys() - {f.check for f in found})
+        if not findings and not stale:
+            return []
+        outcome = Outcome.FAILED if findings else Outcome.PASSED
+        return [Result(survey.NAME, outcome, findings=findings, stale=stale)]
+
     def execute(
         self, job: Job, catalogue: Mapping[str, Requirement], baseline: Baseline = _NO_BASELINE
     ) -> Result:
@@ -186,11 +198,13 @@ class Run:
             again = self._attempt(job, replace(judging, suspect=first.path)).result
             passed = again.outcome is Outcome.PASSED
             result = again if again.outcome is Outcome.FAILED else replace(result, flaky=passed)
-        for _ in range(self.options.retries if result.fails and not first.stop else 0):
-            again = self._attempt(job, judging).result
-            if again.outcome is Outcome.PASSED:
-                earlier = tuple(replace(found, warning=True) for found in result.findings)
-                result = replace(again, flaky=True, findings=earlier)
+        deviations = [found for found in result.findings if found.fails]
+        for _ in range(self.options.retries if deviations and not first.stop else 0):
+            retry = self._attempt(job, judging)
+            again = retry.result
+            if retry.stop is None and not any(found.fails for found in again.findings):
+                earlier = (replace(found, warning=True) for found in deviations)
+                result = replace(again, flaky=True, findings=(*again.findings, *earlier))
                 break
         if result.fails and self.options.fail_fast:
             self.halt = self.halt or Skip("--fail-fast ended the run")
@@ -220,12 +234,15 @@ class Run:
     def report(self, command: str, suite: Suite, results: Sequence[Result]) -> Report:
         rig, redactor = self.rig, self.rig.recorder.redactor
         order = {scenario.id: place for place, scenario in enumerate(suite.scenarios)}
-        results = sorted(results, key=lambda result: order.get(result.id, len(order)))
+        tried = [result for result in results if result.id != survey.NAME]
+        connecting = [result for result in results if result.id == survey.NAME]
+        tried.sort(key=lambda result: order.get(result.id, len(order)))
+        results = [*(connecting or self._connection_results(suite, {})), *tried]
         interrupted = rig.stopping.is_set() and not self._expired
         problems = [str(Interrupted())] if interrupted else self.problems
-        problems = problems or tally.gaps(results, require_complete=self.options.require_complete)
-        if self._connecting and (found := wire_findings(self._connecting, suite.requirements)):
-            results.insert(0, Result(survey.NAME, Outcome.FAILED, findings=tuple(found)))
+        problems = problems or tally.gaps(tried, require_complete=self.options.require_complete)
+        if rig.guard.halted:
+            problems = [*problems, rig.guard.halted]
         lasting = [
             f"{count} × {thing}, which no documented call removes (tags start with {self.tags.run})"
             for thing, count in self._lasting.items()

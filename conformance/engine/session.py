@@ -15,7 +15,7 @@ from ..language.answers import Answer
 from ..language.functions import strings
 from ..language.model import Role
 from ..wire import shape
-from ..wire.exchange import Call, Cause, Channel, Exchange, Http, Rpc, tool_call
+from ..wire.exchange import Base, Call, Cause, Channel, Exchange, Http, Rpc, tool_call
 from .accounts import OUTSIDERS, Lease
 from .classify import classify
 from .effects import Effect, Impact, Owned, Trace
@@ -24,7 +24,7 @@ from .ledger import Entry, Ledger
 from .privacy import Veil
 from .product import Facts, Product
 from .recorder import Recorder
-from .stops import Broken, Interrupted, Skip, Stop, Undecided
+from .stops import Broken, Harm, Interrupted, Skip, Stop, Undecided
 from .tags import run_of
 
 _TRANSIENT = (Cause.SERVER_ERROR, Cause.STALL, Cause.CUT)
@@ -43,7 +43,8 @@ class Limits:
 class Rig:
     """What all sessions of a run share. A replay gives its own `channel` and `sleep`.
 
-    `stopping` ends scenarios and lets clean-up go on; `abandoning` ends that too.
+    `stopping` ends scenarios and lets clean-up go on; `abandoning` ends that too. `confided` is
+    set once private text has passed through the server.
     """
 
     channel: Channel
@@ -56,6 +57,7 @@ class Rig:
     show_private: bool = False
     stopping: threading.Event = field(default_factory=threading.Event)
     abandoning: threading.Event = field(default_factory=threading.Event)
+    confided: threading.Event = field(default_factory=threading.Event)
     sleep: Callable[[threading.Event, float], object] = threading.Event.wait
 
 
@@ -88,6 +90,8 @@ class Session:
         self.resends = False
         """Whether a call with effects may be sent again after its answer was lost."""
         self.traces: dict[Role, dict[Trace, None]] = defaultdict(dict)
+        self.harm: Harm | None = None
+        """Damage that the keeper saw. Clean-up raises nothing, so look here afterwards."""
         self.keeper = rig.product.keeper(self)
         self._phrases = [*phrases]
         self._veil: Veil | None = None
@@ -140,6 +144,9 @@ class Session:
         controls = [control for control in self.rig.facts.controls if control != call]
         if not any(self.send(control).succeeded for control in controls[:2]):
             return Undecided(why, outage=True)
+        listens = isinstance(call, Http) and (call.method, call.base) == ("GET", Base.MCP)
+        if listens and cause is Cause.STALL:
+            return Skip("the GET got no answer, as from a stream that has nothing to say yet")
         if not self.impact(call).harmless and not self.resends:
             # A lost answer may have had its effect. After a 5xx the scenario can start afresh.
             return Undecided(why, repeatable=cause is Cause.SERVER_ERROR and self._undoable)
@@ -168,6 +175,10 @@ class Session:
         self.elapsed += exchange.seconds
         masks = not self.throwaway and not rig.show_private
         private = masks and (impact.private or from_private)
+        if private:
+            rig.confided.set()
+        if exchange.trouble and rig.confided.is_set():
+            exchange = self.veil.trouble(exchange)
         record = Record(rig.recorder.number(), call, exchange, private, masks and from_private)
         self._note(record)
         answer = answers.read(call, exchange)
@@ -183,8 +194,9 @@ class Session:
     def _note(self, record: Record) -> None:
         call, exchange, tools = record.call, record.exchange, self.rig.facts.tools
         self.records.append(record)
-        self.wire_checked |= shape.checked(call, exchange, tools)
-        for problem in shape.problems(call, exchange, tools):
+        judged = shape.judge(call, exchange, tools)
+        self.wire_checked |= judged.checked
+        for problem in judged.problems:
             self.wire_problems.setdefault(problem, record)
         if not self.throwaway and not record.from_private:
             self._phrases += strings(call.params if isinstance(call, Rpc) else call.body)

@@ -16,7 +16,7 @@ from .stops import Skip, Undecided
 
 NAME = "mcp/connect"
 """The id under which these exchanges are recorded, and any wire findings in them reported."""
-FEATURES = ("http", "key", "control", "harmless-tool")
+FEATURES = ("http", "key", "other-secret", "control", "harmless-tool")
 
 
 def survey(session: Session, known: Facts) -> Facts:

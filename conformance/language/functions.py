@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..wire.jsonrpc import members
+from ..wire.revisions import marks_problem
 from .tables import rows
 
 MAX_LENGTH = 4 * 2**20
@@ -59,12 +61,21 @@ def _join(items: list[Any], separator: str = "") -> str:
     return separator.join(texts)
 
 
+def _schema_problem(schema: Any, dialect: str = "") -> str | None:
+    from ..wire import schemas
+
+    undeclared = dialect and isinstance(schema, dict)
+    return schemas.problem({"$schema": dialect} | schema if undeclared else schema)
+
+
 FUNCTIONS: Functions = {
     "all": all,
     "any": any,
     "char": chr,
     "count": lambda whole, part: whole.count(part),
     "find": lambda pattern, text: re.findall(pattern, text),
+    "flat": lambda items: [member for item in items for member in members(item)],
+    "header_problem": marks_problem,
     "int": as_integer,
     "join": _join,
     "len": lambda value: 0 if value is None else len(value),
@@ -76,6 +87,7 @@ FUNCTIONS: Functions = {
     "pad": _pad,
     "range": _range,
     "rows": rows,
+    "schema_problem": _schema_problem,
     "sorted": sorted,
     "strings": strings,
     "text": as_text,

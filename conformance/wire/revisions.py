@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import __version__
 from .exchange import NO_HANDSHAKE, REVISIONS, Rpc
-from .jsonrpc import dig
+from .jsonrpc import dig, members
 
 *LEGACY, MODERN = REVISIONS
 CLIENT_INFO = {"name": "plunge-conformance", "version": __version__}
@@ -25,6 +25,7 @@ _MODERN_META = {
     "io.modelcontextprotocol/clientCapabilities": {},
 }
 _NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
+_INSTANCE_KEYWORDS = ("const", "default", "enum", "examples")
 
 
 def initialize(revision: str) -> Rpc:
@@ -90,6 +91,27 @@ def _marked(schema: Any, path: tuple[str, ...]) -> Iterator[tuple[str, tuple[str
         if isinstance(header, str) and HEADER_NAME.fullmatch(header):
             yield header, (*path, name)
         yield from _marked(inner, (*path, name))
+
+
+def marks_problem(schema: Any) -> str | None:
+    """Why a client must reject a tool for the `x-mcp-header` marks in its input schema."""
+    marks = list(_marked(schema, ()))
+    if len(marks) < _count_marks(schema):
+        return "a mark is no header name, or is not reached through `properties` alone"
+    if len({header.lower() for header, _ in marks}) < len(marks):
+        return "two marks name the same header"
+    for header, path in marks:
+        kinds = dig(schema, *(key for name in path for key in ("properties", name)), "type")
+        if any(kind in ("number", "object", "array") for kind in members(kinds)):
+            return f"{header} marks a parameter that is no string, integer or boolean"
+    return None
+
+
+def _count_marks(value: Any) -> int:
+    if not isinstance(value, dict):
+        return sum(map(_count_marks, value)) if isinstance(value, list) else 0
+    inner = [item for key, item in value.items() if key not in _INSTANCE_KEYWORDS]
+    return isinstance(value.get("x-mcp-header"), str) + _count_marks(inner)
 
 
 def _header_value(value: str | float) -> str:

@@ -35,5 +35,6 @@ class AccessParts:
     unauthorized: Response = UNAUTHORIZED
     foreign_origin: Response = _FOREIGN_ORIGIN
 
+    host_allowed: Callable[[str, Collection[str]], bool] = host_allowed
     origin_allowed: Callable[[str, Collection[str]], bool] = origin_allowed
     authenticate: Callable[[Engine, Request], int | None] = authenticate

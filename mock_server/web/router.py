@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..protocol import jsonrpc
 from ..protocol.streamable import Visit
 from . import control
-from .access import LOOPBACK_HOSTS, host_allowed
+from .access import LOOPBACK_HOSTS
 from .messages import BODY_LIMIT, Request, Response, json_response, problem
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Router:
         access, origin = self._mock.engine.parts.access, request.headers.get("origin")
         if origin is not None and not access.origin_allowed(origin, self._hosts):
             return access.foreign_origin
-        if not host_allowed(request.headers.get("host", ""), self._hosts):
+        if not access.host_allowed(request.headers.get("host", ""), self._hosts):
             return problem(403, "This Host is not allowed. Start the mock with --allow-host.")
         if len(request.body) > BODY_LIMIT:
             return problem(413, f"The body is over the limit of {BODY_LIMIT} bytes.")
