@@ -47,7 +47,7 @@ def split(text: str, functions: Functions, *, captures: bool) -> tuple[Part, ...
     return tuple(part for part in parts if part != "")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)  # so that it can be the key of a mapping
 class Template:
     """Text to fill in. One that is a lone `${...}` gives the value with its own type."""
 
