@@ -107,6 +107,12 @@ class Mock:
         self.engine.clock.reset()
         self.load(self._fixture)
 
+    def behave(self, style: str | None = None, fault: str | None = None) -> None:
+        """From now on, act as if started with this style and fault. Stored state stays."""
+        parts = build(style, fault)
+        with self.engine.store:
+            self.engine.parts = parts
+
     def snapshot(self) -> str:
         """Copy the stored state. The id that comes back is for `restore`."""
         copy = Store()

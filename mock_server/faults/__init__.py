@@ -1,10 +1,34 @@
 """Deliberately wrong implementations, each breaking one requirement. They test the tester."""
 
 from ..variants import Fault
-from . import chat, sequences, validation
+from . import (
+    advertising,
+    bots,
+    chat,
+    conversations,
+    history,
+    journal,
+    matching,
+    memory,
+    remember,
+    safeguards,
+    sequences,
+    skills,
+    validation,
+)
 
 FAULTS: tuple[Fault, ...] = (
-    *chat.FAULTS,
+    *advertising.FAULTS,
     *validation.FAULTS,
+    *chat.FAULTS,
+    *history.FAULTS,
+    *conversations.FAULTS,
+    *remember.FAULTS,
+    *matching.FAULTS,
+    *safeguards.FAULTS,
+    *memory.FAULTS,
+    *journal.FAULTS,
+    *skills.FAULTS,
+    *bots.FAULTS,
     *sequences.FAULTS,
 )

@@ -25,6 +25,10 @@ def where(**arguments: object) -> Condition:
     return lambda call: all(call.args.get(name) == value for name, value in arguments.items())
 
 
+IN_PROFILE = where(target="user")
+REPLACING, REMOVING = where(operation="replace"), where(operation="remove")
+
+
 def only(condition: Condition, *changes: Change) -> Change:
     """Make the changes just for the tool calls that meet the condition."""
 

@@ -59,6 +59,11 @@ class BundledFixture(Body, frozen=True):
     name: Literal["empty", "lived-in"]
 
 
+class Variant(Body, frozen=True):
+    style: str | None = None
+    fault: str | None = None
+
+
 def serve(mock: "Mock", request: Request) -> Response:
     route = f"{request.method} {request.path.removeprefix('/control')}"
     try:
@@ -85,6 +90,12 @@ def load_fixture(mock: "Mock", body: Any) -> Response:
     mock.load(
         msgspec.convert(body, BundledFixture).name if named else msgspec.convert(body, Fixture)
     )
+    return DONE
+
+
+def change_behaviour(mock: "Mock", body: Any) -> Response:
+    wanted = msgspec.convert(body, Variant)
+    mock.behave(wanted.style, wanted.fault)
     return DONE
 
 
@@ -162,6 +173,7 @@ def list_calls(account: "Account", body: Any) -> Response:
 MOCK_ROUTES: dict[str, Callable[["Mock", Any], Response]] = {
     "POST /accounts": create_account,
     "POST /fixture": load_fixture,
+    "POST /behaviour": change_behaviour,
     "POST /clock": change_clock,
     "POST /snapshots": take_snapshot,
     "POST /snapshots/restore": restore_snapshot,
