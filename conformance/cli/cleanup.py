@@ -19,9 +19,10 @@ example:
 
 
 def main(args: argparse.Namespace) -> int:
-    from ..engine.recovery import recover
+    from ..engine.recovery import Recovered, recover
     from ..reporting.console import Console
     from ..reporting.escaping import one_line
+    from ..reporting.standing import count
     from ..results import Verdict
     from . import targets
 
@@ -30,14 +31,14 @@ def main(args: argparse.Namespace) -> int:
     args.allow = ["write"]
     say = Console(sys.stdout).say
     with launch.running(targets.options(args)) as run:
-        cleaned, problems = 0, run.problems
-        for _, leftovers in recover(run) if run.connect() else ():
-            cleaned += not leftovers
-            problems += [f"Left behind: {leftover}" for leftover in leftovers]
+        done = recover(run) if run.connect() else Recovered()
+        problems = [*run.problems, *(f"Left behind: {leftover}" for leftover in done.leftovers)]
         for problem in problems:
             say(one_line(run.rig.recorder.redactor.text(problem), 1000))
-        if cleaned:
-            say(f"Cleaned up after {cleaned} scenario{'s' * (cleaned > 1)}.")
+        if done.cleaned:
+            say(f"Cleaned up after {count(done.cleaned, 'scenario')}.")
         elif not problems:
             say(f"Nothing to clean up: no journal in {run.options.state_dir} names this account.")
+        if done.elsewhere:
+            say(f"Not touched: {count(done.elsewhere, 'journal')} of another address or key.")
     return (Verdict.INCONCLUSIVE if problems else Verdict.PASS).exit_status

@@ -82,9 +82,8 @@ class Accounts:
         *,
         throwaway: bool,
         blank_reads: bool,
-        on_key: Callable[[str], None],
     ) -> None:
-        self._client, self._new_key, self._on_key = client, new_key, on_key
+        self._client, self._new_key = client, new_key
         self._blank_reads = blank_reads and new_key is not None
         self._seen: set[str] = set()
         self._lock = threading.RLock()
@@ -147,8 +146,7 @@ class Accounts:
     def _add(
         self, name: str, key: Secret | None, throwaway: bool, *, brand_new: bool = False
     ) -> Account:
-        value = key.value.strip() if key else ""
-        self._on_key(value)
+        value = key.value.strip().removeprefix("\ufeff") if key else ""
         self._client.add_account(name, key)
         self._seen.add(value)
         salted = f"{self._client.address}\n{value}".encode(errors="replace")

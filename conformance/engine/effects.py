@@ -1,5 +1,6 @@
 """What a call may do to an account."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -15,6 +16,8 @@ class Effect(StrEnum):
     DESTRUCTIVE = "destructive"
 
 
+_ESCAPES_TAG = re.compile(r"\||(?:^|/)\.\.(?:/|$)")
+_OPEN_BRACKET = re.compile(r"[(\[][^()\[\]]*$")
 ALLOWABLE = (Effect.WRITE, Effect.PERMANENT, Effect.CREDITS)
 
 
@@ -77,8 +80,11 @@ class Owned:
         return isinstance(value, str) and self.tag in value
 
     def selects(self, value: Any) -> bool:
-        """Whether a search for `value` finds only tagged things, even if taken as a pattern."""
-        return self.marks(value) and "|" not in value
+        """Whether a search for `value` finds only tagged things, even as a pattern or a path."""
+        if not self.marks(value) or _ESCAPES_TAG.search(value):
+            return False
+        # Inside brackets the tag could be optional, as in (tag)?, or a set of letters.
+        return not _OPEN_BRACKET.search(value.partition(self.tag)[0])
 
     def made(self, value: Any) -> bool:
         """While planning, a captured id gets the benefit of the doubt; its real value does not."""

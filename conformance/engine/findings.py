@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ..language.matchers import Miss
 from ..results import Finding, Level, Requirement
 from ..wire import curl
+from ..wire.exchange import Rpc, Sent
+from ..wire.revisions import SESSION_HEADER, SESSION_VARIABLE
 from .session import Record, Session
 
 MAX_SHOWN = 4000
@@ -20,6 +23,12 @@ def _cut(text: str, start: int = 0) -> str:
 def _agreeing(expected: str, actual: str) -> int:
     differing = (at for at, (a, b) in enumerate(zip(expected, actual, strict=False)) if a != b)
     return next(differing, min(len(expected), len(actual)))
+
+
+def _outside_session(sent: Sent) -> Sent:
+    """The same request in one curl call, where opening a session first would take three."""
+    ours = (SESSION_HEADER, f"${SESSION_VARIABLE}")
+    return replace(sent, headers=dict(item for item in sent.headers.items() if item != ours))
 
 
 def finding(
@@ -45,13 +54,14 @@ def finding(
         request = exchange.sent.body or f"{exchange.sent.method} {exchange.sent.url}"
         lines = [json.dumps(message, ensure_ascii=False) for message in exchange.messages]
         response = "\n".join(filter(None, [*lines, exchange.body]))
-        command = curl.command(exchange.sent)
+        alone = session.rig.facts.sessions_optional and isinstance(record.call, Rpc)
+        command = curl.command(_outside_session(exchange.sent) if alone else exchange.sent)
     agreed = _agreeing(expected, actual) if miss.literal else 0
     start = agreed - 200 if agreed > MAX_SHOWN - 200 else 0
     levels = [catalogue[name].level if name in catalogue else Level.REQUIRED for name in covers]
     binding = [name for name, level in zip(covers, levels, strict=True) if level != Level.ADVISORY]
     return Finding(
-        check=check,
+        check=redact(check),
         message=redact(miss.message),
         requirements=tuple(binding or covers),
         file=file,

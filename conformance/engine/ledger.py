@@ -7,6 +7,7 @@ locked while it lives, so one job never cleans up under another.
 import json
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import UsageError
+from . import tags
 from .effects import Trace
 from .stops import Undecided
 
@@ -37,6 +39,8 @@ class Ledger:
     def __init__(self, folder: Path, run: str) -> None:
         self.path = folder / f"{run}.jsonl"
         self.pending: dict[Entry, None] = {}
+        self.age = 0.0
+        """For an abandoned journal, the seconds since it was last written to."""
         self._stream: IO[str] | None = None
         self._held = ExitStack()
         self._lock = threading.Lock()
@@ -95,12 +99,16 @@ class Ledger:
     @classmethod
     def abandoned(cls, folder: Path) -> Iterator["Ledger"]:
         """The journals of runs that have ended, each locked while it is in use."""
-        for path in sorted(folder.glob("*.jsonl")):
+        # Only our own names, since a journal with nothing pending gets deleted.
+        for path in sorted(p for p in folder.glob("*.jsonl") if tags.RUN.fullmatch(p.stem)):
             ledger = cls(folder, path.stem)
             try:
                 ledger._take()
             except TimeoutError:
                 continue
+            except OSError as error:
+                raise UsageError(f"{path}: {error.strerror}") from None
+            ledger.age = time.time() - path.stat().st_mtime
             for line in path.read_text(encoding="utf-8").splitlines():
                 ledger._replay(line)
             try:

@@ -8,12 +8,18 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ..wire.exchange import Call, Exchange, Rpc
+from ..wire.exchange import SERVER_WORDS, Call, Exchange, Rpc
+from ..wire.jsonrpc import dig, read_own
 
 MASK = "•••"
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~§—…]+")
-_FIELD_NAME = re.compile(r"[A-Za-z_][A-Za-z_./]{0,60}")
+_FIELD_NAME = re.compile(r"[a-z_][A-Za-z_./]{0,60}")
 _PROTOCOL_FIELDS = {"jsonrpc", "method", "type", "resultType", "progressToken"}
+_HANDSHAKE = ("initialize", "notifications/initialized", "server/discover")
+_PLAIN_HEADERS = re.compile(
+    r"content-(type|length|encoding)|transfer-encoding|cache-control|connection|date|retry-after"
+    r"|mcp-protocol-version"
+)
 
 
 class Veil:
@@ -61,8 +67,25 @@ class Veil:
         }
 
     def answer(self, exchange: Exchange) -> Exchange:
-        messages = tuple(self.data(exchange.messages))
-        return replace(exchange, messages=messages, body=self.text(exchange.body))
+        return replace(
+            exchange,
+            headers={
+                name: value if _PLAIN_HEADERS.fullmatch(name) else self.text(value)
+                for name, value in exchange.headers.items()
+            },
+            messages=tuple(self.data(exchange.messages)),
+            body=self.text(exchange.body),
+            earlier=tuple(e if _shook_hands(e) else self.answer(e) for e in exchange.earlier),
+        )
+
+    def trouble(self, exchange: Exchange) -> Exchange:
+        """A server's log may hold the text of any call that came before."""
+        if exchange.trouble is None:
+            return exchange
+        ours, lead, theirs = exchange.trouble.message.partition(SERVER_WORDS)
+        trouble = replace(exchange.trouble, message=ours + lead + self.text(theirs))
+        earlier = tuple(map(self.trouble, exchange.earlier))
+        return replace(exchange, trouble=trouble, earlier=earlier)
 
     def request(self, call: Call, exchange: Exchange) -> tuple[Call, Exchange]:
         """For a call that was built from private text."""
@@ -79,22 +102,32 @@ class Veil:
         sent, given = exchange.sent, {name.lower() for name in call.headers}
         headers = {
             name: self.text(value)
-            if name.lower() in given or name.lower().startswith("mcp-param-")
+            if name.lower() in given or name.lower().startswith(("mcp-param-", "mcp-name"))
             else value
             for name, value in sent.headers.items()
         }
-        url = self.text(sent.url) if path else sent.url
+        url = sent.url if self.text(path) == path else self.text(sent.url)
         return replace(
             exchange,
             sent=replace(sent, url=url, headers=headers, body=self._body(sent.body)),
-            earlier=tuple(self._sent(earlier, call, path) for earlier in exchange.earlier),
+            earlier=tuple(
+                e if _shook_hands(e) else self._sent(e, call, path) for e in exchange.earlier
+            ),
         )
 
     def _body(self, body: str | None) -> str | None:
         try:
-            return body and json.dumps(self.data(json.loads(body)), ensure_ascii=False)
+            message = json.loads(body or "")
         except ValueError:
-            return self.text(body or "")
+            return body and self.text(body)
+        shown = self.data(message)
+        if meta := dig(message, "params", "_meta"):
+            shown["params"]["_meta"] = meta  # the client's own, without which curl is refused
+        return json.dumps(shown, ensure_ascii=False)
+
+
+def _shook_hands(exchange: Exchange) -> bool:
+    return dig(read_own(exchange.sent.body), "method") in _HANDSHAKE
 
 
 def _is_code(value: Any) -> bool:

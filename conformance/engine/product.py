@@ -26,6 +26,7 @@ class Facts:
 
     `features` maps each feature to None if the target has it, or else to the skip that says why
     not. `parameters` and `settings` come from the user. `controls` are harmless calls that work.
+    With `sessions_optional` the target opens sessions but also answers outside them.
     """
 
     revision: str | None = None
@@ -34,6 +35,7 @@ class Facts:
     parameters: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
     controls: tuple[Rpc, ...] = ()
+    sessions_optional: bool = False
 
     @property
     def present(self) -> list[str]:

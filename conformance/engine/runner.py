@@ -1,8 +1,10 @@
 """Running one scenario on a session, to a result. All its input and output goes through that."""
 
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..language.answers import Answer
@@ -103,6 +105,9 @@ class _Runner(Walker):
                 leftovers.append(f"whatever {step.file}:{step.line} cleans up: {ended}")
         if ended := self._until_stopped(lambda: leftovers.extend(session.clean_up())):
             leftovers.append(f"things tagged {session.tag}: {ended}")
+        if session.harm and not any(found.check.endswith(":harm") for found in self._findings):
+            self.path, stop = "cleanup", session.harm
+            self._blame("harm", str(stop), (stop.requirement,))
         return Attempt(self._result(stop), tuple(leftovers), stop, path)
 
     def _main(self) -> None:
@@ -112,6 +117,8 @@ class _Runner(Walker):
                     self._session.keeper.empty(role)
         self.begin()
         self.walk(self.scenario.steps)
+        if not (self._session.last or self._passed or self._findings or self._choices):
+            raise Skip("none of its requests and checks applied")
         if self._left_out and not (self._passed or self._findings):
             raise self._left_out
 
@@ -121,10 +128,12 @@ class _Runner(Walker):
         except _Failed:
             pass
         except ExpressionError as error:
-            missed = any(not found.warning for found in self._findings)
-            if not (isinstance(error, UnboundError) and (missed or "cleanup." in self.path)):
+            follows = self._findings or self.path.startswith("cleanup.")
+            if not (isinstance(error, UnboundError) and follows):
                 where = self.step or self.scenario
                 return Undecided(f"{where.file}:{where.line}: {error}")
+            if self._findings and all(found.warning for found in self._findings):
+                return _Unmet("the rest of it builds on an advisory check that missed")
         except Stop as stop:
             again = isinstance(stop, Undecided) and stop.repeatable
             if isinstance(stop, Harm):
@@ -133,6 +142,11 @@ class _Runner(Walker):
                 covers = self.step.covers if self.step else ()
                 self._blame("answers", f"twice, while other calls worked: {stop}", covers)
             return stop
+        except Exception as error:
+            # Clean-up and the other scenarios must go on. The message may quote an answer.
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            return Undecided(f"a fault in the harness: {type(error).__name__} at {place}")
         return None
 
     def _blame(self, name: str, message: str, covers: Sequence[str]) -> None:

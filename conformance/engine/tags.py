@@ -8,7 +8,8 @@ import secrets
 # All tags are equally long, so none is part of another.
 _LETTERS = "bcdfghjklmnpqrstvwxz"
 _RUN, _SERIAL = 6, 5
-PATTERN = re.compile(f"(pc[{_LETTERS}]{{{_RUN}}})[{_LETTERS}]{{{_SERIAL}}}")
+RUN = re.compile(f"pc[{_LETTERS}]{{{_RUN}}}")
+PATTERN = re.compile(f"({RUN.pattern})[{_LETTERS}]{{{_SERIAL}}}")
 """Any run's tag. The group is the part that all tags of one run share."""
 
 

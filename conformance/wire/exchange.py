@@ -77,6 +77,10 @@ class Cause(StrEnum):
     TOO_BIG = "too-big"  # past our limits of size or nesting
 
 
+SERVER_WORDS = " The end of its standard error: "
+"""In a trouble's message, all that follows this is the server's own text."""
+
+
 @dataclass(frozen=True, slots=True)
 class Trouble:
     """A cause, and a sentence that names it and the next step."""

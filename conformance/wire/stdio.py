@@ -8,7 +8,7 @@ from typing import Any
 from . import jsonrpc, limits
 from .addresses import literal
 from .deadline import Deadline, Setback
-from .exchange import Call, Cause, Exchange, Http, Sent, Trouble
+from .exchange import SERVER_WORDS, Call, Cause, Exchange, Http, Sent, Trouble
 from .pacing import Pacer
 from .process import Process
 from .revisions import INITIALIZED, MODERN
@@ -200,7 +200,7 @@ class Stdio:
             message += f" Its exit status was {link.process.status()}."
         # Redacted before it is cut, or the cut could leave half of a key.
         if tail := self._redactor.text(link.process.stderr()).strip()[-_STDERR_SHOWN:]:
-            message += f" The end of its standard error: {tail}"
+            message += SERVER_WORDS + tail
         elif trouble is _GONE:
             message += " Run the command by hand to see why."
         return Trouble(trouble.cause, message)

@@ -1,5 +1,6 @@
 """What went wrong over HTTP, as a cause and a sentence that names the next step."""
 
+import re
 import socket
 import ssl
 from urllib.parse import urlsplit
@@ -44,7 +45,9 @@ def of_error(error: Exception, url: str, proxied: bool) -> Trouble:
         return too_big("has more than 100 KiB of headers").trouble
     if "illegal status line" in str(error):
         return Trouble(Cause.CUT, f"{url} did not answer in HTTP. Check the scheme and the port.")
-    return cut(f"The connection broke before the answer was complete ({str(error)[:200]}).")
+    # The parser quotes the bytes that it could not read, which may be a person's text.
+    detail = re.split(r""":? (?:bytearray\()?b['"]""", str(error))[0]
+    return cut(f"The connection broke before the answer was complete ({detail[:200]}).")
 
 
 def cut(what: str) -> Trouble:

@@ -4,6 +4,7 @@ A sloppy server may ignore case, coerce types or fall back to a default action, 
 ought to refuse are classified by the worst thing that they could be taken to mean.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -69,13 +70,20 @@ def _remember(arguments: Arguments, owned: Owned) -> Impact:
         return _reading("memory")
     ours = (
         (content is not None or old_text is not None)
-        and (content is None or owned.marks(content))
+        and (content is None or all(map(owned.marks, _entries(content))))
         and (owned.selects(old_text) if selects or old_text is not None else True)
     )
     # Even a call with only old_text leaves a trace, in case the server stores that.
     text = as_text(old_text if content is None else content)
     traces = [Trace(ENTRY, text[:LONGEST_OLD_TEXT])] if owned.marks(text) else []
     return _writing("memory", ours, *traces, private=True)
+
+
+def _entries(content: Any) -> list[Any]:
+    """A server that keeps its store as one text may split content at its separator."""
+    if not isinstance(content, str):
+        return [content]
+    return [piece for piece in content.split("\n§\n") if piece.strip()] or [content]
 
 
 def _forget(arguments: Arguments, owned: Owned) -> Impact:
@@ -138,16 +146,20 @@ _FALLBACKS = {
 """With no valid action, each of these arguments could make a server take the one named."""
 
 _MISSION = combined([_model_run("journal entry"), _writing("memory", False, private=True)])
+_DESCRIBED = {*_ACTIONS, tools.MISSION, tools.STATUS, tools.RESULT, tools.EXECUTIONS}
+_DECISIVE = re.compile("action|operation|content|old_text|entry_id|conversation_id|name|group")
 _LISTING = ("list", "get", "recent", "all")
 
 
 def impact(tool: str, arguments: Any, owned: Owned, facts: Facts) -> Impact | None:
+    if tool.startswith("plungeai_") and tool in facts.tools and tool not in _DESCRIBED:
+        return _reading() if reads_only(facts.tools[tool]) else _other(tool)
     tool = tool.strip().lower()
     if tool == tools.MISSION:
         return _MISSION
     if tool in (tools.STATUS, tools.RESULT):
         return _reading("runs")
-    if tool not in _ACTIONS and tool != tools.EXECUTIONS:
+    if tool not in _DESCRIBED:
         return None
     given = _normalised(arguments)
     if given is None:
@@ -157,20 +169,26 @@ def impact(tool: str, arguments: Any, owned: Owned, facts: Facts) -> Impact | No
         return (
             _reading("runs") if listing or reads_only(facts.tools.get(tool, {})) else _other(tool)
         )
-    action = as_text(given.get("action", "learn" if tool == tools.LEARN else "")).strip().lower()
+    action = as_text(given.get("action", "learn" if tool == tools.LEARN else ""))
     rules = _ACTIONS[tool]
     if action in rules:
         return rules[action](given, owned)
-    if tool == tools.WORKFLOW or action in strings(tools.actions(facts.tools, tool)):
-        return _other(tool)
     # A list such as ["forget"] turns into its one word in JavaScript.
-    meant = {word.strip().lower() for word in strings(given.get("action"))} & rules.keys()
+    meant = _words(given.get("action"))
+    undescribed = _words(tools.actions(facts.tools, tool)) - rules.keys()
+    if tool == tools.WORKFLOW or meant & undescribed:
+        return _other(tool)
+    meant &= rules.keys()
     meant |= {fallback for name, fallback in _FALLBACKS[tool].items() if name in given}
     return combined([_reading(), *(rules[name](given, owned) for name in sorted(meant))])
 
 
+def _words(value: Any) -> set[str]:
+    return {word.strip().lower() for word in strings(value)}
+
+
 def _other(tool: str) -> Impact:
-    """An action that the guide does not describe."""
+    """A tool or action that the guide does not describe."""
     return Impact(unknown=frozenset({tool}), writes=frozenset({"*"}), private=True)
 
 
@@ -179,7 +197,8 @@ def _normalised(arguments: Any) -> Arguments | None:
     if not isinstance(arguments, dict):
         return None if "{" in as_text(arguments) or strings(arguments) else {}
     named = {name.strip().casefold(): value for name, value in arguments.items()}
-    if len(named) < len(arguments):
+    # To a strict server `Action: list` is no action at all, and `learn` is the default.
+    if len(named) < len(arguments) or any(map(_DECISIVE.fullmatch, named.keys() - arguments)):
         return None
     return {n: value for n, value in named.items() if value is not None and n != "user_request"}
 
