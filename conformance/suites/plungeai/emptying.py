@@ -1,80 +1,73 @@
 """Removing memory entries with no help from `forget`, whatever layout `read` has."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from ...engine.session import Session
 from ...engine.stops import Skip
-from ...language.model import Role
-from . import functions, tools
+from . import tools
 from .effects import LONGEST_OLD_TEXT
+from .holdings import Holdings
 
 MAX_ROUNDS = 500
 _SAFE_OLD_TEXT = LONGEST_OLD_TEXT // 2  # whichever unit the server counts in
 
 
-class Stores:
-    def __init__(self, session: Session, role: Role) -> None:
-        self._session, self._role = session, role
-
-    def _read(self, store: str) -> str:
-        arguments = {"action": "remember", "operation": "read", "target": store}
-        return self._session.call(tools.MEMORY, arguments, self._role).text
-
-    def _recall(self) -> str:
-        return self._session.call(tools.MEMORY, {"action": "recall"}, self._role).text
-
-    def _remove(self, store: str, old_text: str) -> bool | None:
-        """True if an entry went, None if none holds this text, and False if it is refused."""
-        arguments = {"action": "remember", "operation": "remove", "target": store}
-        answer = self._session.call(tools.MEMORY, arguments | {"old_text": old_text}, self._role)
-        return None if answer.text.startswith("no entry matched") else answer.succeeded
-
-    def remove_tagged(self, contents: Iterable[str]) -> bool:
-        """Remove every entry that holds the session's tag, and say whether none remains."""
-        tag = self._session.tag
-        texts = {store: self._read(store) for store in tools.STORES}
-        recalled = tag in self._recall()
-        if not recalled and tag not in str(texts):
-            return True
-        shown = [store for store, text in texts.items() if tag in text]
-        for store in shown or tools.STORES:
-            text = texts[store]
-            for _ in range(MAX_ROUNDS):
-                if not any(self._remove(store, old) for old in _selectors(tag, text, contents)):
-                    break
-                text, earlier = self._read(store), text
-                if shown and (tag not in text or text == earlier):
-                    break
-        if self._shows(tag) and "forget" in self._session.rig.facts.present:
-            self._session.call(tools.MEMORY, {"action": "forget", "content": tag}, self._role)
-            return not self._shows(tag)
-        return not self._shows(tag)
-
-    def _shows(self, tag: str) -> bool:
-        return tag in self._recall() or any(tag in self._read(store) for store in tools.STORES)
-
-    def empty(self) -> None:
-        """A store is empty once no word of its listing selects an entry."""
-        if self._recall() == "No memory recorded yet.":
-            return
-        for store in tools.STORES:
-            for _ in range(MAX_ROUNDS):
-                text = self._read(store)
-                outcomes = [self._remove(store, old) for old in _fragments(text)]
-                if all(outcome is None for outcome in outcomes):
-                    break
-                if self._read(store) == text:
-                    raise Skip("the account's memory could not be emptied", "--new-key-cmd CMD")
+def remove_tagged(account: Holdings, contents: Sequence[str]) -> bool:
+    """Remove every entry that holds the session's tag, and say whether none remains."""
+    tag, listings = account.session.tag, account.stores()
+    shown = {store: listing for store, listing in listings.items() if tag in listing}
+    if not shown and tag not in account.recall():
+        return True
+    for store, listing in (shown or listings).items():
+        for _ in range(MAX_ROUNDS):
+            if not _remove_one(account, store, listing, contents):
+                break
+            listing, earlier = account.read(store), listing
+            if shown and (tag not in listing or listing == earlier):
+                break
+    if not _shows(account, tag):
+        return True
+    if "forget" not in account.session.rig.facts.present:
+        return False
+    account.call(tools.MEMORY, action="forget", content=tag)
+    return not _shows(account, tag)
 
 
-def _selectors(tag: str, listing: str, contents: Iterable[str]) -> Iterator[str]:
+def _shows(account: Holdings, tag: str) -> bool:
+    return tag in account.recall() or any(tag in text for text in account.stores().values())
+
+
+def _remove_one(account: Holdings, store: str, listing: str, contents: Sequence[str]) -> bool:
+    owned = account.session.owned
+    # Where a line of the listing holds several entries, its tail is a person's text.
+    return any(
+        account.remove(store, old, from_private=not any(old in c for c in contents)).succeeded
+        for old in dict.fromkeys(_selectors(owned.tag, listing, contents))
+        if owned.selects(old)
+    )
+
+
+def _selectors(tag: str, listing: str, contents: Sequence[str]) -> Iterator[str]:
     """Ways to name one tagged entry, the plainest first. The longest of several is unambiguous."""
+    yield from re.findall(rf"{tag}[a-z0-9-]{{0,40}}", listing)
+    yield tag
     lines = [line for text in (listing, *contents) for line in text.split("\n") if tag in line]
     tails = [line[line.index(tag) :].partition("|")[0].strip()[:_SAFE_OLD_TEXT] for line in lines]
-    words = re.findall(rf"{tag}[a-z0-9-]{{0,40}}", listing)
-    whole = [text.strip() for text in contents if tag in text and "|" not in text]
-    yield from dict.fromkeys([*words, tag, *sorted(tails + whole, key=len, reverse=True)])
+    yield from sorted([*tails, *map(str.strip, contents)], key=len, reverse=True)
+
+
+def empty_stores(account: Holdings) -> None:
+    """A store is empty once no word of its listing selects an entry."""
+    if account.recall() == "No memory recorded yet.":
+        return
+    for store in tools.STORES:
+        for _ in range(MAX_ROUNDS):
+            listing = account.read(store)
+            answers = [account.remove(store, old) for old in _fragments(listing)]
+            if all(answer.text.startswith("no entry matched") for answer in answers):
+                break
+            if account.read(store) == listing:
+                raise Skip("the account's memory could not be emptied", "--new-key-cmd CMD")
 
 
 def _fragments(listing: str) -> list[str]:
@@ -85,11 +78,11 @@ def _fragments(listing: str) -> list[str]:
     return list(filter(None, dict.fromkeys([*sorted(lines, key=len, reverse=True), *words])))
 
 
-def forget_all_skills(session: Session, role: Role) -> None:
+def forget_all_skills(account: Holdings) -> None:
     earlier = None
-    while names := functions.ids(session.call(tools.LEARN, {"action": "list"}, role).variable()):
+    while names := account.skills():
         if names == earlier:
             raise Skip("the account's skills could not be removed", "--new-key-cmd CMD")
         for name in names:
-            session.call(tools.LEARN, {"action": "forget", "name": name}, role)
+            account.forget_skill(name)
         earlier = names

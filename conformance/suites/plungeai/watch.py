@@ -1,20 +1,27 @@
 """Noticing when a write to a person's account changes something that is not ours."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from ...engine import tags
-from ...engine.session import Session
+from ...engine.effects import Impact
 from ...engine.stops import Harm
-from ...language.model import Role
-from . import functions, tools
+from ...language import answers
+from . import tools
+from .holdings import MOST_SKILLS_LISTED, Holdings
 
-REQUIREMENT = "memory.others-untouched"
+_REQUIREMENTS = {"memory": "memory.others-untouched", "skills": "learn.forget.only-that-skill"}
 _NOT_WORDING = re.compile(r"mem_[\w-]+|[\W\d_]")
+_GAUGE = re.compile(r"^# Memory \(|\d ?(?:chars|characters|entry|entries)\b")
+"""A line that tells how full a store is, perhaps in other words as it fills up."""
+_FURTHER_LINES = 8
+"""How many lines another run's entry may have below the one with its tag."""
 
 Lines = Counter[tuple[str, str]]
-"""Lines by store and letters, so that renumbering and changing usage figures are no change."""
+"""Lines by store and wording."""
 
 
 @dataclass(slots=True)
@@ -24,122 +31,146 @@ class Layouts:
     known: dict[str, Lines] = field(default_factory=dict)
 
 
+def _wording(line: str) -> str:
+    """Only the letters, so that renumbering is no change."""
+    return "" if _GAUGE.search(line) and not tags.PATTERN.search(line) else _letters(line)
+
+
+def _letters(line: str) -> str:
+    return _NOT_WORDING.sub("", line)
+
+
 @dataclass(frozen=True, slots=True)
 class _View:
+    """What `read` showed of each store."""
+
     texts: dict[str, str]
-    lines: Lines
-    other_runs: frozenset[str]
+
+    def lines(self) -> Lines:
+        return Counter(
+            (store, wording)
+            for store, text in self.texts.items()
+            for wording in map(_wording, text.split("\n"))
+            if wording
+        )
+
+    def has_tags(self, store: str) -> bool:
+        return tags.PATTERN.search(self.texts[store]) is not None
+
+    def lost(self, now: "_View", layout: Lines) -> Iterator[str]:
+        """The lines that are gone, but for the few below a tagged one that went with it."""
+        gone = self.lines() - now.lines() - layout
+        for store, text in self.texts.items():
+            excused = 0
+            for line in filter(_wording, text.split("\n")):
+                if (store, _wording(line)) not in gone:
+                    excused = 0
+                elif tags.PATTERN.search(line):
+                    excused = _FURTHER_LINES
+                elif excused:
+                    excused -= 1
+                else:
+                    yield f"{store}: {line}"
 
 
 class Watch:
-    def __init__(self, session: Session, role: Role, layouts: Layouts) -> None:
-        self._session, self._role, self._layouts = session, role, layouts
+    def __init__(self, account: Holdings, layouts: Layouts) -> None:
+        self._account, self._session, self._layouts = account, account.session, layouts
         self._start: _View | None = None
         self._layout: Lines = Counter()
         self._probing = False
         self._skills: list[str] = []
 
-    def before_memory_write(self) -> None:
-        if self._start is not None:
-            return
-        self._start = self._look()
-        account = self._session.lease[self._role].fingerprint + tags.run_of(self._session.tag)
-        if account not in self._layouts.known:
-            self._learn_layout(self._start)
-            # Another run's entries hide what an empty store looks like.
-            if self._start.other_runs:
-                return
-            self._layouts.known[account] = self._layout
-        self._layout = self._layouts.known[account]
+    def before(self, impact: Impact) -> None:
+        if "memory" in impact.writes and self._start is None:
+            self._begin()
+        elif deletes_skill(impact):
+            self._skills = self._account.skills()
 
-    def _learn_layout(self, start: _View) -> None:
-        """Add and remove an entry: what goes and returns is layout, what stays away is lost."""
+    def after(self, impact: Impact) -> None:
+        if "memory" in impact.writes and self._start is not None and not self._probing:
+            self._compare(self._start, self._look(), self._layout)
+        elif deletes_skill(impact):
+            self._compare_skills()
+
+    def disturbed(self) -> bool:
+        """Whether entries of other runs came or went while this session was reading."""
+        session, seen = self._session, defaultdict[str, set[tuple[str, ...]]](set)
+        for record in session.records:
+            ours = record.exchange.account == self._name
+            if ours and "memory" in session.impact(record.call).reads:
+                answer = answers.read(record.call, record.exchange)
+                if answer.succeeded:
+                    seen[repr(record.call)].add(tuple(self._of_other_runs(answer.text)))
+        return any(len(variants) > 1 for variants in seen.values())
+
+    def _of_other_runs(self, text: str) -> Iterator[str]:
+        for line in text.split("\n"):
+            tag = tags.PATTERN.search(line)
+            if tag and not self._session.tag.startswith(tag[1]):
+                yield _letters(line)
+
+    @property
+    def _name(self) -> str:
+        return self._session.lease[self._account.role].name
+
+    def _look(self) -> _View:
+        return _View(self._account.stores())
+
+    def _begin(self) -> None:
+        self._start = start = self._look()
+        key = f"{tags.run_of(self._session.tag)} {self._name}"
+        if key in self._layouts.known:
+            self._layout = self._layouts.known[key]
+            return
         self._probing = True
         try:
             for store in tools.STORES:
-                probe = f"{self._session.tag}-probe"
-                arguments = {"action": "remember", "target": store}
-                if self._session.call(
-                    tools.MEMORY, {**arguments, "content": probe}, self._role
-                ).succeeded:
-                    during = self._look()
-                    self._layout |= start.lines - during.lines
-                    removal = {**arguments, "operation": "remove", "old_text": probe}
-                    self._session.call(tools.MEMORY, removal, self._role)
-                    after = self._look()
-                    strict = not after.other_runs and self._session.tag not in str(after.texts)
-                    self._compare(start, after, Counter() if strict else self._layout)
+                self._probe(start, store)
         finally:
             self._probing = False
+        # Tagged entries hide what an empty store looks like, so the next session asks again.
+        if not any(map(start.has_tags, tools.STORES)):
+            self._layouts.known[key] = self._layout
 
-    def after_memory_write(self) -> None:
-        if self._start is not None and not self._probing:
-            self._compare(self._start, self._look(), self._layout)
-
-    def disturbed(self) -> bool:
-        """Whether entries of other runs came or went since this session first wrote."""
-        if self._start is None:
-            return False
-        answers = [r.exchange.messages for r in self._session.records if _reads_memory(r.call)]
-        seen = self._other_runs(str(answers))
-        last = self._other_runs(str(answers[-2:]))
-        return not self._start.other_runs == seen == last
-
-    def before_skill_delete(self) -> None:
-        self._skills = self._listed_skills()
-
-    def after_skill_delete(self) -> None:
-        remaining = self._listed_skills()
-        lost = [s for s in self._skills if s not in remaining and not tags.PATTERN.search(s)]
-        if lost:
-            self._raise("skills", "These skills are gone, and must be learned again:", lost)
-
-    def _listed_skills(self) -> list[str]:
-        answer = self._session.call(tools.LEARN, {"action": "list"}, self._role)
-        return functions.ids(answer.variable())
-
-    def _look(self) -> _View:
-        texts = {}
-        for store in tools.STORES:
-            arguments = {"action": "remember", "operation": "read", "target": store}
-            texts[store] = self._session.call(tools.MEMORY, arguments, self._role).text
-        lines = Counter(
-            (store, letters)
-            for store, text in texts.items()
-            for line in text.split("\n")
-            if not tags.PATTERN.search(line) and (letters := _NOT_WORDING.sub("", line))
-        )
-        return _View(texts, lines, self._other_runs(str(texts)))
-
-    def _other_runs(self, text: str) -> frozenset[str]:
-        ours = tags.run_of(self._session.tag)
-        return frozenset(found[0] for found in tags.PATTERN.finditer(text) if found[1] != ours)
+    def _probe(self, start: _View, store: str) -> None:
+        """Add and remove an entry: what goes and returns is layout, what stays away is lost."""
+        tag = self._session.tag
+        saved = self._account.add(store, tag).succeeded
+        after = during = self._look()
+        self._layout |= start.lines() - during.lines()
+        if saved:
+            self._account.remove(store, tag)
+            after = self._look()
+        filled = [name for name in tools.STORES if after.has_tags(name) > start.has_tags(name)]
+        hidden = Counter({key: n for key, n in self._layout.items() if key[0] in filled})
+        self._compare(start, after, hidden)
 
     def _compare(self, start: _View, now: _View, layout: Lines) -> None:
-        lost = start.lines - now.lines - layout
-        if not lost:
-            return
-        gone = [
-            f"{store}: {line}"
-            for store, text in start.texts.items()
-            for line in text.split("\n")
-            if (store, _NOT_WORDING.sub("", line)) in lost
-        ]
-        before = ["", "Both stores before the write:", *start.texts.values()]
-        advice = "These lines are gone. Add each entry again with action `remember`:"
-        self._raise("memory", advice, gone + before)
+        if lost := list(start.lost(now, layout)):
+            before = ["", "Both stores before the write:", *start.texts.values()]
+            advice = "These lines are gone. Add each entry again with action `remember`:"
+            self._raise("memory", [advice, *lost, *before])
 
-    def _raise(self, what: str, advice: str, lines: list[str]) -> None:
+    def _compare_skills(self) -> None:
+        before, now = self._skills, self._account.skills()
+        lost = [name for name in before if name not in now and not tags.PATTERN.search(name)]
+        # A skill that any run learns meanwhile pushes another off a full list.
+        learned = sum(name not in before for name in now if tags.PATTERN.search(name))
+        if len(lost) > (learned if len(now) >= MOST_SKILLS_LISTED else 0):
+            self._raise("skills", ["These skills are gone, and must be learned again:", *lost])
+
+    def _raise(self, what: str, lines: list[str]) -> NoReturn:
         rig = self._session.rig
-        path = rig.ledger.rescue("\n".join([advice, *lines]))
         rig.guard.halted = f"writing stopped: the server changed {what} that the run did not create"
-        raise Harm(
+        path = rig.ledger.rescue("\n".join(lines))
+        self._session.harm = Harm(
             f"after a write of ours, part of the account's {what} was gone, so writing stopped. "
             f"What was lost, and how to restore it, is in {path}",
-            REQUIREMENT if what == "memory" else "learn.forget.only-that-skill",
+            _REQUIREMENTS[what],
         )
+        raise self._session.harm
 
 
-def _reads_memory(call: object) -> bool:
-    params = getattr(call, "params", None)
-    return isinstance(params, dict) and params.get("name") == tools.MEMORY
+def deletes_skill(impact: Impact) -> bool:
+    return "skills" in impact.writes and not impact.model_runs
