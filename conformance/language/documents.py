@@ -180,6 +180,8 @@ class _Builder:
                 raise self._refuse(start, "`<<` takes a mapping or a list of mappings")
             for key in [key for key in other if key not in made]:
                 made[key], made.lines[key] = other[key], other.lines[key]
+                if key in other.spellings:
+                    made.spellings[key] = other.spellings[key]
         return made
 
     def _key(self, event: Any, mapping: Mapping) -> str:

@@ -233,6 +233,9 @@ def _kind(wanted: str, holds: Callable[[Answer], bool]) -> Test:
 
 SUCCEEDS = _kind("a result that is no error", lambda answer: answer.succeeded)
 DELIVERED = _kind("HTTP 2xx", lambda answer: answer.delivered)
+NO_ERROR = _kind(
+    "HTTP 2xx with no error", lambda a: a.delivered and not a.is_error and a.rpc_error is None
+)
 _FLAGS = {
     False: SUCCEEDS,
     True: _kind("a result with isError: true", lambda a: a.delivered and a.is_error),

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import expectations
 from .compiler import Compiler, Place
-from .matchers import DELIVERED, SUCCEEDS, that
+from .matchers import DELIVERED, NO_ERROR, SUCCEEDS, that
 from .model import Action, Check, Group, Let, Loop, Observe, Pause, Request, Role, Step
 
 MAX_STEPS = 10_000
@@ -132,14 +132,13 @@ class StepCompiler:
         self.compiler.define("answer", place)
         if "save" in keys:
             self.compiler.define(keys["save"], place["save"])
-        judged = [place[key] for key in ("expect", "given") if key in keys]
         return Request(
             kind,
             fields,
             Role(keys.get("as", Role.FIRST)),
             keys.get("save"),
-            any(expectations.uses(block, "status") for block in judged),
-            any(expectations.uses(block, "progress") for block in judged),
+            _uses(place, "status"),
+            _uses(place, "progress"),
         )
 
     def _checks(
@@ -151,7 +150,10 @@ class StepCompiler:
             return (checks, ()) if kind == "assume" else ((), checks)
         if kind not in ("call", "rpc", "http"):
             return (), ()
-        success = DELIVERED if kind == "http" else SUCCEEDS
+        success = SUCCEEDS
+        if kind == "http":
+            # Matchers of text alone must not take an error's wording for an answer.
+            success = DELIVERED if _uses(place, "status", "json", "that", "headers") else NO_ERROR
         given: tuple[Check, ...] = ()
         expect: tuple[Check, ...] = ()
         if "given" in place.value:
@@ -161,6 +163,11 @@ class StepCompiler:
         elif not given:
             expect = (Check("error", place.line, success, covers),)
         return given, expect
+
+
+def _uses(step: Place, *matchers: str) -> bool:
+    blocks = [step[key] for key in ("expect", "given") if key in step.value]
+    return any(expectations.uses(block, matcher) for block in blocks for matcher in matchers)
 
 
 def _kind(place: Place) -> str:

@@ -14,6 +14,8 @@ CAPTURE_TYPES = {
     "line": r"[^\n]+?",
     "any": r".*?",
 }
+_LATER_STARTS = {"any": "(?!)", "line": r"(?<=\n)", "token": r"(?<![^\s`])"}
+"""Where a pattern that opens with such a capture is still worth trying, once it has missed."""
 _SUBSTITUTION = r"""(?P<escaped>\$\$\{)|\$\{(?P<source>(?:[^}'"]|'[^']*'|"[^"]*")*+)(?P<end>\}?)"""
 _CAPTURE = rf"(?P<slash>\\?)<(?P<name>[A-Za-z_]\w*):(?P<type>{'|'.join(CAPTURE_TYPES)})>"
 _IN_VALUES = re.compile(_SUBSTITUTION)
@@ -110,7 +112,7 @@ class Pattern:
                 start += len(literal) or 1
             return
         captures = [part for part in self.parts if isinstance(part, Capture)]
-        for match in re.compile(before + self._regex(after), re.DOTALL).finditer(text, start):
+        for match in self._matches(before + self._regex(after), text, start):
             captured: dict[str, Any] = {}
             for capture, raw in zip(captures, match.groups(), strict=True):
                 value = as_integer(raw) if capture.type == "int" else raw
@@ -119,10 +121,23 @@ class Pattern:
             else:
                 yield Found(match.end(), captured)
 
+    def _matches(self, regex: str, text: str, start: int) -> Iterator[re.Match[str]]:
+        # Trying an opening capture at every character of a long line would take quadratic time.
+        first = next((part for part in self.parts if part != ""), "")
+        guard = _LATER_STARTS.get(first.type, "") if isinstance(first, Capture) else ""
+        here, later = re.compile(regex, re.DOTALL), re.compile(guard + regex, re.DOTALL)
+        while start <= len(text):
+            match = here.match(text, start) or later.search(text, start)
+            if match is None:
+                return
+            yield match
+            start = max(match.end(), match.start() + 1)
+
     def _regex(self, after: str) -> str:
         # Each `any` but the last commits to the first place where its sequel fits, as a glob does.
         # Without that, k of them would take time to the power k on an answer that does not match.
         stretches = [""]
+        opened: int | None = None  # where a `line` began that has met only literal text since
         for index, part in enumerate(self.parts):
             if isinstance(part, str):
                 stretches[-1] += re.escape(part)
@@ -130,6 +145,10 @@ class Pattern:
             regex = CAPTURE_TYPES[part.type]
             if part.type == "any":
                 stretches.append("")
+            elif part.type == "line" and opened is not None:
+                # The same for one `line` before another.
+                stretches[-1] = f"{stretches[-1][:opened]}(?>{stretches[-1][opened:]})"
+            opened = len(stretches[-1]) if part.type == "line" else None
             last = index == len(self.parts) - 1
             stretches[-1] += f"({regex.removesuffix('?') if last else regex})"
         first, *rest = stretches
