@@ -63,4 +63,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except (KeyboardInterrupt, BrokenPipeError):
         return 3
+    except Exception:
+        # Python's own status would be 1, which CI reads as a deviation of the server.
+        sys.excepthook(*sys.exc_info())
+        return 3
     return status

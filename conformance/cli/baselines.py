@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..engine import baseline
 from ..engine.baseline import Baseline
 from ..errors import UsageError
+from ..reporting import store
 from ..results import Result
 
 
@@ -22,14 +23,16 @@ def update(args: argparse.Namespace, known: Baseline, results: Sequence[Result])
     """If asked to, write the baseline anew, and give the results as they stand under it."""
     if not known.updating:
         return list(results)
-    known = baseline.updated(known, results)
-    baseline.write(known, args.baseline)
+    known, earlier = baseline.updated(known, results), known
+    # Writing drops the file's comments, so a file that is still right is left alone.
+    if known.known != earlier.known or not args.baseline.exists():
+        store.write_atomically(args.baseline, [baseline.render(known)])
     return [
         replace(
             result,
             stale=(),
             findings=tuple(
-                replace(found, excuse=known.known[result.id].get(found.check))
+                replace(found, excuse=known.known.get(result.id, {}).get(found.check))
                 for found in result.findings
             ),
         )

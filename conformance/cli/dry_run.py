@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 
-from ..engine.effects import combined
+from ..engine.effects import Effect, combined
 from ..engine.planner import Job
 from ..engine.run import Run
 from ..language.loader import Suite
@@ -25,8 +25,11 @@ def show(run: Run, suite: Suite) -> int:
     skips = Counter((str(job.stop), getattr(job.stop, "remedy", "")) for job in jobs if job.stop)
     for (reason, remedy), times in skips.most_common():
         say(one_line(f"Would skip {times}: {reason}" + (f" ({remedy})" if remedy else ""), 1000))
-    lasting = Counter(combined(job.impact for job in runnable if not job.seat.own).lasting)
-    left = ", ".join(f"{times} × {thing}" for thing, times in lasting.items())
+    shared = combined(job.impact for job in runnable if not job.seat.own)
+    things = [f"{times} × {thing}" for thing, times in Counter(shared.lasting).items()]
+    if shared.unknown or Effect.DESTRUCTIVE in shared.effects:
+        things.append("whatever tools of unknown effect and untagged writes leave")
+    left = ", ".join(things)
     say(f"Would leave on the given accounts: {f'at most {left}' if left else 'nothing'}")
     if made := sum(job.seat.own + (job.seat.own and job.seat.second) for job in runnable):
         say(f"Would make {made} throwaway accounts")

@@ -113,7 +113,9 @@ def _named_target(args: argparse.Namespace) -> dict[str, Any]:
 def _secret(variable: str, *, needed: bool) -> Secret | None:
     value = os.environ.get(variable, "").strip()
     if needed and not value:
-        raise UsageError(f"the settings name the environment variable {variable}, which is not set")
+        # Someone may have pasted the secret itself in place of a name.
+        named = f"variable {variable}" if variable.isupper() else "variable that the settings name"
+        raise UsageError(f"the environment {named} is not set")
     return Secret(variable, value) if value else None
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import yaml
 
-from ..errors import UsageError
 from ..language import documents, formats
 from ..results import Outcome, Result
 
@@ -26,8 +25,9 @@ def read(path: Path, *, updating: bool = False) -> Baseline:
     if path.exists() or not updating:
         document = documents.read_one(path)
         formats.validate(document, "baseline")
-        for entry in document.value["known"]:
-            known.setdefault(str(entry["scenario"]), {})[entry["check"]] = entry["reason"]
+        for entry in document.value["known"] or ():
+            typed = {**entry, **entry.spellings}
+            known.setdefault(typed["scenario"], {})[typed["check"]] = typed["reason"]
     return Baseline(known, updating)
 
 
@@ -41,18 +41,14 @@ def updated(baseline: Baseline, results: Iterable[Result]) -> Baseline:
         for found in result.findings if result.outcome is Outcome.FAILED else ():
             if not found.warning:
                 checks.setdefault(found.check, f"Not yet explained: {found.message}")
-    return Baseline(known)
+    return Baseline({scenario: checks for scenario, checks in known.items() if checks})
 
 
-def write(baseline: Baseline, path: Path) -> None:
+def render(baseline: Baseline) -> str:
     entries = [
         {"scenario": scenario, "check": check, "reason": reason}
         for scenario, checks in sorted(baseline.known.items())
         for check, reason in checks.items()
     ]
     fields = {"format_version": FORMAT_VERSION, "known": entries}
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(yaml.safe_dump(fields, sort_keys=False, width=1000), encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    return yaml.safe_dump(fields, sort_keys=False, width=1000, allow_unicode=True)
