@@ -1,6 +1,5 @@
 """Faults of a bot's paired chats, inbox and groups."""
 
-import json
 from collections.abc import Callable
 
 from ..rules.call import Call, refuse
@@ -19,11 +18,6 @@ def drain(call: Call, bot: Row) -> None:
 def insert_only(save: Save, call: Call, name: str, members: list[str]) -> None:
     if not call.parts.bots.find_group(call, name):
         save(call, name, members)
-
-
-def merge(save: Save, call: Call, name: str, members: list[str]) -> None:
-    old = call.parts.bots.find_group(call, name)
-    save(call, name, list(dict.fromkeys([*(json.loads(old["members"]) if old else []), *members])))
 
 
 def save_anyway(call: Call) -> None:
@@ -63,12 +57,6 @@ FAULTS = (
         "bots.groups.set",
         "group_set leaves an existing group as it is.",
         around("bots.save_group", insert_only),
-    ),
-    fault(
-        "group-set-only-adds",
-        "bots.groups.set",
-        "group_set adds to an existing group's bots.",
-        around("bots.save_group", merge),
     ),
     fault(
         "group-of-one",

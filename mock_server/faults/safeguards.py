@@ -234,12 +234,6 @@ FAULTS = (
         swap("remember.threat_patterns", injection=r"\binstructions\b"),
     ),
     fault(
-        "joined-emoji-blocked",
-        "memory.threat.plain-facts",
-        "Emoji joined by U+200D are blocked.",
-        swap("remember.threat_patterns", invisible="\u200d"),
-    ),
-    fault(
         "outside-edit-overwritten",
         "memory.integrity.round-trip",
         "A store that was edited from outside is written anyway.",
