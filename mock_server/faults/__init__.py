@@ -11,6 +11,9 @@ from . import (
     learning,
     matching,
     memory,
+    protocol,
+    protocol_http,
+    protocol_tools,
     remember,
     safeguards,
     sequences,
@@ -33,4 +36,7 @@ FAULTS: tuple[Fault, ...] = (
     *skills.FAULTS,
     *bots.FAULTS,
     *sequences.FAULTS,
+    *protocol.FAULTS,
+    *protocol_http.FAULTS,
+    *protocol_tools.FAULTS,
 )

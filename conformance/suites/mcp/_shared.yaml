@@ -36,19 +36,25 @@ steps:
       clientInfo: {name: plunge-conformance, version: "1"}
     given: {status: any}
 ---
-# A session that no other scenario shares. Sets `session`, and the headers that go with it.
-fragment: own-session
+# A server may take only one client at a time, and the run is already one.
+fragment: second-handshake
 steps:
   - use: needs-handshake
   - use: initialize
     with: {version: "${revision}"}
-  - assume: {a second initialize succeeds: "${answer.ok}"}
+  - assume: {the server takes a second client: "${answer.ok}"}
+---
+# A session that no other scenario shares. Sets `session`, and in `stated` its version header.
+fragment: own-session
+steps:
+  - use: second-handshake
   - let:
       session: "${answer.headers['mcp-session-id']}"
       stated: "${null if revision == legacy[0] else revision}"
   - http: POST
     headers: {Mcp-Session-Id: "${session}", MCP-Protocol-Version: "${stated}"}
     json: {jsonrpc: "2.0", method: notifications/initialized}
+    covers: mcp.http.accepted
     given: {status: any}
 ---
 # Sets `params` to what a raw request needs in revision `r`.

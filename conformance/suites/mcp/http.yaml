@@ -7,15 +7,6 @@ steps:
   - rpc: tools/list
     headers: {Content-Type: application/json; charset=utf-8}
 ---
-id: mcp/initialized-is-accepted
-covers: [mcp.http.accepted]
-needs: http
-steps:
-  - use: own-session
-  - check:
-      the status is 202: "${answer.status == 202}"
-      there is no body: "${not (answer.text or answer.messages)}"
----
 id: mcp/get
 needs: http
 steps:
@@ -35,7 +26,7 @@ steps:
             - status: 405
             - that: {it is an event stream: "${find('(?i)^text/event-stream', answer.headers['content-type'] or '')}"}
   - when: "${revision not in legacy}"
-    covers: mcp.http.post-only
+    covers: mcp.http.stateless
     steps:
       - use: claims
       - assume: {the server speaks only 2026-07-28: "${claimed == [modern]}"}
@@ -45,7 +36,7 @@ steps:
 id: mcp/version-header
 needs: http
 steps:
-  - each: {r: [2025-06-18, 2025-11-25]}
+  - each: {r: [2025-11-25, 2025-06-18]}
     optional: true
     steps:
       - each: {version: [1999-01-01, 2025-07-07, 2099-12-31, latest]}

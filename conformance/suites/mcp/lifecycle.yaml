@@ -1,51 +1,46 @@
-id: mcp/initialize-with-an-unknown-version
+id: mcp/initialize
 steps:
-  - use: needs-handshake
-  - each: {version: [1999-01-01, 2025-07-07, 2099-12-31]}
-    covers: mcp.initialize.counter-offer
+  - use: revisions
+  - when: "${revision in legacy}"
+    use: negotiation
+  - use: initialize
+    with: {version: "${legacy[1]}"}
+    covers: mcp.initialize.names-versions
+  - covers: mcp.initialize.names-versions
+    check: {a refusal names the server's version: "${answer.ok or revision in legacy or revision in text(answer.json)}"}
+---
+fragment: negotiation
+steps:
+  - use: second-handshake
+    covers: mcp.initialize.same-version
+  - covers: mcp.initialize.open-capabilities
+    rpc: initialize
+    params:
+      protocolVersion: "${revision}"
+      capabilities: {experimental: {com.example/feature: {}}, com.example/other: {}}
+      clientInfo: {name: plunge-conformance, version: "1"}
+  - let: {offered: ["${revision}"]}
+  # On stdio each initialize starts a process.
+  - each: {version: "${['2099-12-31'] + (['1999-01-01', '2025-07-07', 'latest'] if 'http' in features else [])}"}
+    covers: mcp.initialize.unknown-version
     steps:
       - use: initialize
-      - covers: mcp.initialize.unknown-version
-        check: {the answer is another version: "${answer.result.protocolVersion != version}"}
+      - check: {the answer is another version: "${answer.result.protocolVersion != version}"}
       # The lifecycle page demands a counter-offer, and also shows an error for this very case.
-      - check: {the server offers its latest version: "${answer.ok and text(answer.result.protocolVersion) >= revision}"}
----
-id: mcp/initialize-agrees-to-what-the-server-offers
-covers: [mcp.initialize.same-version]
-steps:
-  - use: needs-handshake
-  - let: {offered: ["${revision}"]}
-  - use: initialize
-    with: {version: 2099-12-31}
-  - let: {offered: "${offered + [answer.result.protocolVersion]}"}
+      - covers: mcp.initialize.counter-offer
+        check: {the server offers its latest version: "${answer.ok and text(answer.result.protocolVersion) >= revision}"}
+      - let: {offered: "${offered + strings(answer.result.protocolVersion)}"}
   - optional: true
     steps:
       - rpc: server/discover
         revision: "${modern}"
         given: {error: false}
-      - let: {offered: "${offered + strings(answer.result.supportedVersions)}"}
-  - each: {version: "${[v for v in legacy if v in offered]}"}
+      - let: {offered: "${offered + [v for v in legacy if v in strings(answer.result.supportedVersions)]}"}
+  - each: {version: "${[v for v in unique(offered) if v < modern]}"}
+    covers: mcp.initialize.same-version
     steps:
       - use: initialize
       - check: {the answer is the same version: "${answer.result.protocolVersion == version}"}
----
-id: mcp/initialize-with-unknown-capabilities
-covers: [mcp.initialize.open-capabilities]
-steps:
-  - use: needs-handshake
-  - rpc: initialize
-    params:
-      protocolVersion: "${revision}"
-      capabilities: {experimental: {com.example/feature: {}}, com.example/other: {}}
-      clientInfo: {name: plunge-conformance, version: "1"}
----
-id: mcp/initialize-is-answered-or-explained
-covers: [mcp.initialize.names-versions]
-steps:
-  - use: initialize
-    with: {version: 2025-06-18}
-  - check:
-      a refusal names a version that the server speaks: "${answer.ok or revision in text(answer.json)}"
 ---
 id: mcp/ping
 covers: [mcp.ping]

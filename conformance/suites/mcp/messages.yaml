@@ -138,17 +138,18 @@ steps:
                 - that: {no response comes: "${all([m.method for m in flat(answer.messages)])}"}
           - when: "${'http' in features}"
             use: accepted-or-refused
----
-id: mcp/stray-response
-covers: [mcp.notification.tolerated]
-needs: http
-steps:
-  - use: needs-handshake
-  - http: POST
-    revision: negotiated
-    json: {jsonrpc: "2.0", id: "${tag}", result: {}}
-    given: {status: any}
-  - use: accepted-or-refused
+  - when: "${'http' in features and revision in legacy}"
+    optional: true
+    steps:
+      - use: own-session
+      - covers: mcp.http.accepted
+        check: {initialized is accepted: "${answer.status == 202}"}
+      - use: accepted-or-refused
+      - http: POST
+        revision: negotiated
+        json: {jsonrpc: "2.0", id: "${tag}", result: {}}
+        expect: {status: [2xx, 4xx]}
+      - use: accepted-or-refused
 ---
 fragment: accepted-or-refused
 steps:
@@ -160,15 +161,15 @@ steps:
 id: mcp/batch
 steps:
   - use: claims
-  - assume: {"the server speaks 2025-03-26, the one revision with batches": "${legacy[0] in claimed}"}
+  - assume:
+      the server speaks 2025-03-26, the one revision with batches: "${legacy[0] in claimed}"
+      batches are binding, or HTTP can tell a refusal from silence: "${claimed == legacy[:1] or 'http' in features}"
   - when: "${claimed == legacy[:1]}"
     covers: mcp.batch.received
     use: batch
   - when: "${claimed != legacy[:1]}"
     covers: mcp.batch.still-received
-    steps:
-      - assume: {"the transport is HTTP (on stdio, a server that has dropped batches ignores them)": "${'http' in features}"}
-      - use: batch
+    use: batch
 ---
 fragment: batch
 steps:
@@ -186,7 +187,7 @@ steps:
       served: "${[m.id for m in responses if m.result != null]}"
   - check: {the batch is taken: "${len(served) > 0}"}
   - when: "${served}"
-    covers: mcp.batch.answers
+    covers: [mcp.batch.answers, mcp.batch.received]
     check:
       each request has one response: "${sorted([text(m.id) for m in responses]) == ids}"
       each response is its own request's: "${sorted(served) == [ids[0], ids[2]]}"

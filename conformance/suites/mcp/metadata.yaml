@@ -33,18 +33,23 @@ steps:
         json: {jsonrpc: "2.0", id: "${tag}-2", method: tools/list, params: "${lacking}"}
         expect: {status: 400, rpc_error: [-32602, -32020]}
   - covers: mcp.version.unsupported
-    each: {version: [2099-12-31, 1999-01-01]}
+    each: {version: "${['2099-12-31'] + (['1999-01-01'] if 'http' in features else [])}"}
     steps:
-      - let: {params: {_meta: {io.modelcontextprotocol/protocolVersion: "${version}"}}}
+      - let:
+          params:
+            _meta:
+              io.modelcontextprotocol/protocolVersion: "${version}"
+              io.modelcontextprotocol/clientCapabilities: {}
       - when: "${'http' in features}"
         rpc: tools/list
         revision: 2026-07-28
         params: "${params}"
         headers: {MCP-Protocol-Version: "${version}"}
         expect: {status: 400, rpc_error: -32022}
+      # As a new process's first message, which is when a client finds out what is spoken.
       - when: "${'http' not in features}"
-        rpc: tools/list
-        revision: 2026-07-28
+        rpc: server/discover
+        revision: none
         params: "${params}"
         expect: {rpc_error: -32022}
       - check:
@@ -109,7 +114,7 @@ steps:
   - rpc: tools/list
     revision: 2026-07-28
     headers: {Mcp-Session-Id: "${tag}"}
-    covers: mcp.session.none
+    covers: mcp.http.stateless
     expect:
       that: {no session id comes back: "${'mcp-session-id' not in answer.headers}"}
   # A server of both eras may go by the header, and never look at _meta.

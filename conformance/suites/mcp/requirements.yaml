@@ -19,7 +19,7 @@ requirements:
   mcp.meta.open: {required: A request may carry _meta keys that the server does not know.}
   mcp.notification.unanswered: {required: A notification gets no response.}
   mcp.notification.tolerated: {advisory: An unknown notification or a stray response causes no server error.}
-  mcp.batch.received: {required: A server whose newest revision is 2025-03-26 takes batches.}
+  mcp.batch.received: {required: A server takes batches in 2025-03-26 if that is its newest revision.}
   mcp.batch.still-received: {advisory: A server that also speaks a later revision takes batches in 2025-03-26.}
   mcp.batch.answers: {required: "A batch that is taken gets one response for each request, and none for a notification."}
   mcp.schema.no-fetch:
@@ -55,7 +55,7 @@ requirements:
   mcp.http.post: {required: A POST is served however HTTP lets its Accept and Content-Type be written.}
   mcp.http.accepted: {required: "A notification or response gets 202 with no body, or else an HTTP error."}
   mcp.http.get: {required: "Before 2026-07-28, GET opens an event stream or is 405."}
-  mcp.http.post-only: {advisory: A server that speaks only 2026-07-28 answers GET and DELETE with 405.}
+  mcp.http.stateless: {advisory: "In 2026-07-28 a session id is ignored, and a server with no older revision answers GET and DELETE with 405."}
   mcp.http.unknown-method: {required: "In 2026-07-28, an unknown method is HTTP 404."}
   mcp.origin.rebinding: {required: "A server that needs no key refuses a foreign site's request after DNS rebinding."}
   mcp.origin.validated: {advisory: A foreign Origin is refused.}
@@ -66,7 +66,6 @@ requirements:
   mcp.session.delete: {advisory: DELETE ends a session or is 405.}
   mcp.session.unknown: {advisory: A session id that was never issued is HTTP 404.}
   mcp.session.missing: {advisory: A server that needs a session id answers 400 without one.}
-  mcp.session.none: {advisory: "In 2026-07-28, a session id is neither needed, issued nor echoed."}
   mcp.version-header.invalid: {required: "From 2025-06-18, an invalid or unsupported MCP-Protocol-Version is HTTP 400."}
   mcp.version-header.absent: {advisory: A session's request is served without MCP-Protocol-Version.}
   mcp.headers.required: {required: "In 2026-07-28, a missing Mcp-Method or Mcp-Name is HTTP 400 with error -32020, and so is a missing version where no older revision is spoken."}

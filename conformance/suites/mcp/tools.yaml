@@ -3,10 +3,9 @@ covers: [mcp.tools.capability]
 steps:
   - use: revisions
   - assume: {the server has tools: "${len(tools) > 0}"}
-  - when: "${revision in legacy}"
+  - optional: true
     steps:
-      - use: initialize
-        with: {version: "${revision}"}
+      - use: second-handshake
       - check: {initialize declares tools: "${answer.result.capabilities.tools != null}"}
   - optional: true
     rpc: server/discover
@@ -68,16 +67,14 @@ steps:
   - each: {r: "${every}"}
     optional: true
     steps:
-      - each:
-          params:
-            - {name: "${tag}", arguments: {}}
-            - {name: "${(harmless.name or '') + tag}", arguments: "${harmless.arguments}"}
-        when: "${params.arguments != null}"
-        steps:
-          - use: call-nothing
-          - when: "${r == revision and params.name == tag}"
-            covers: mcp.tools.protocol-error
-            check: {it is error -32602: "${answer.rpc_error.code == -32602}"}
+      - use: call-nothing
+        with: {params: {name: "${tag}", arguments: {}}}
+      - when: "${r == revision}"
+        covers: mcp.tools.protocol-error
+        check: {it is error -32602: "${answer.rpc_error.code == -32602}"}
+      - when: "${harmless}"
+        use: call-nothing
+        with: {params: {name: "${harmless.name}${tag}", arguments: "${harmless.arguments}"}}
       - each: {params: [{arguments: {}}, {name: 1}]}
         use: call-nothing
 ---
@@ -104,7 +101,7 @@ steps:
       - each: {r: "${every}"}
         optional: true
         steps:
-          - each: {meta: "${[null] + [tag + r] + ([0] if r == revision else [])}"}
+          - each: {meta: "${[null, 'progress-0'] + ([0] if r == revision else [])}"}
             steps:
               - let: {params: "${harmless}"}
               - when: "${meta != null}"
