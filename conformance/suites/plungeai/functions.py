@@ -1,37 +1,78 @@
 """Functions that PlungeAI's scenarios use in `${...}`, to read answers whose layout is open."""
 
+import itertools
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from ...language.functions import Functions, strings
+from ...language.functions import INTEGER, Functions, as_integer, as_text, strings
+from ...language.tables import rows
 from . import tools
 
-_LISTED = re.compile(r"^(?:[ \t]*(?:[-*+•]|\d+[.)])?[ \t]*)`([^`\n]+)` —(?: (.*))?$", re.MULTILINE)
+Seen = dict[str, Any]
+"""An answer, as the variable that a scenario has."""
+
+_LISTED = re.compile(r"^[ \t]*(?:[-*+•]|\d+[.)])?[ \t]*`([^`\n]+)` —(?: (.*))?$", re.MULTILINE)
 _STATES = re.compile(
     r"\b(?:(?P<running>(?:not|until|once|when)(?: \w+){0,2} (?:complete|finish|done)\w*"
     r"|running|pending|queued|working|processing|in.progress)"
     r"|(?P<completed>completed?|succe\w+|finished|done)|(?P<failed>failed|cancel\w+|errored))\b",
     re.IGNORECASE,
 )
+_REFUSAL = re.compile(
+    r"\b(?:no such|no \w+ (?:named|called|with)|not (?:found|yours?|an?|one)|unknown|invalid"
+    r"|must|needs?|requires?|required|cannot|can't|refused|error)\b",
+    re.IGNORECASE,
+)
+_ENTRY_ID = re.compile(r"mem_[\w.:~=+/-]*[\w=-]")
 
 
-def _says(answer: dict[str, Any]) -> list[str]:
+def _says(answer: Seen) -> list[str]:
     return [answer["text"], *strings(answer["data"])]
 
 
-def listed(answer: dict[str, Any]) -> list[dict[str, str]]:
+def _members(value: Any) -> Iterator[tuple[str, Any]]:
+    """Every member of every object within a JSON value."""
+    if isinstance(value, dict):
+        yield from value.items()
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        yield from _members(item)
+
+
+def _keyed(answer: Seen, pattern: str) -> list[str]:
+    members = _members(answer["data"])
+    return [s for key, item in members if re.search(pattern, key, re.I) for s in strings(item)]
+
+
+def mentions(answer: Seen, name: str) -> bool:
+    """Whether an id or a name is anywhere in the answer. A long id may be shortened there."""
+    text = "\n".join([*_says(answer), as_text(answer["data"])])
+    starts = re.findall(r"([\w-]{8,})(?:…|\.\.\.)", text)
+    return name in text or any(map(name.startswith, starts))
+
+
+def accepted(answer: Seen) -> bool:
+    """For tools whose refusals are not documented: it is not flagged or worded as one."""
+    status = answer["data"].get("status") if isinstance(answer["data"], dict) else None
+    if not answer["ok"] or status in ("error", "needs_input", "unavailable"):
+        return False
+    return status == "ok" or not _REFUSAL.search(answer["text"].partition("\n")[0][:120])
+
+
+def listed(answer: Seen) -> list[dict[str, str]]:
     """The `id` — text lines of a listing of runs or skills, wherever the answer puts them."""
     found = max((_LISTED.findall(text) for text in _says(answer)), key=len)
-    if not found or len(found) == 1:  # each line may be a string of its own
+    if len(found) <= 1:  # each line may be a string of its own
         found = list(dict.fromkeys(m for text in _says(answer) for m in _LISTED.findall(text)))
     return [{"id": name, "text": text.strip()} for name, text in found]
 
 
-def ids(answer: dict[str, Any]) -> list[str]:
+def ids(answer: Seen) -> list[str]:
     return [line["id"] for line in listed(answer)]
 
 
-def state(answer: dict[str, Any]) -> str:
+def state(answer: Seen) -> str:
     """running, completed or failed, by the first word of a status answer that tells; or ''."""
     words = [re.sub(r"`([^`]*)`", _unless_id, text) for text in _says(answer)]
     found = next(filter(None, map(_STATES.fullmatch, words)), None)
@@ -43,46 +84,119 @@ def _unless_id(quoted: re.Match[str]) -> str:
     return quoted[1] if _STATES.fullmatch(quoted[1]) else " "
 
 
+def is_async(answer: Seen) -> bool:
+    """Whether a mission's answer may mean that it is still going."""
+    hints = r"(?i)\b(?:start|async|poll|queue|running|pending|launch|accept|submit|background)"
+    return any(re.search(hints, text) for text in _says(answer)) or state(answer) == "running"
+
+
+def execution_id(answer: Seen) -> str:
+    text = "\n".join(_says(answer))
+    labelled = re.findall(r"(?i)\b(?:execution|run|job)(?:[ _]?id)?\W{1,5}([\w-]*\d[\w-]*)", text)
+    quoted = re.findall(r"`([\w-]*\d[\w-]*)`", text)
+    return next(iter(_keyed(answer, "(exec|run|job).*id$|^id$") + labelled + quoted), "")
+
+
+def entry_ids(answer: Seen) -> list[str]:
+    return list(dict.fromkeys(_ENTRY_ID.findall(answer["text"])))
+
+
+def entry_id(answer: Seen, part: str) -> str:
+    """The id that a REST listing gives the shortest entry that holds `part`, or ''."""
+    body = answer["json"]
+    places = [as_text([key, item]) for key, item in _members(body)] + answer["text"].split("\n")
+    for listing in [body, *(item for _, item in _members(body))]:
+        places += map(as_text, listing) if isinstance(listing, list) else ()
+    fitting = [p for p in places if part in p and len(set(_ENTRY_ID.findall(p))) == 1]
+    return str(_ENTRY_ID.findall(min(fitting, key=len))[0]) if fitting else ""
+
+
+def bots(answer: Seen) -> list[str]:
+    """Whatever a listing shows as ids. Scenarios find out which of them are bots by trying."""
+    text = "\n".join(_says(answer))
+    cells = [cell for row in rows(text) for key, cell in row.items() if key.lower().endswith("id")]
+    shaped = re.findall(r"\b(?:bot|wf|workflow)[-_][\w-]+|\b[0-9a-f-]{36}\b", text)
+    found = _keyed(answer, "id$|members") or cells or re.findall(r"`([^`\s]+)`", text) or shaped
+    return list(dict.fromkeys(found))
+
+
+def group_names(answer: Seen) -> list[str]:
+    """The same for the names of groups."""
+    first_cells = [next(iter(row.values())) for row in rows(answer["text"])]
+    leads = re.findall(r"(?m)^(?:[-*•]|\d+\.)?[ *`\"]*(\w[\w &-]*?)[*`\"]* ?[:(—]", answer["text"])
+    return list(dict.fromkeys(_keyed(answer, "^(name|group)$") or first_cells or leads))
+
+
 def titles(message: str) -> list[str]:
     """The first 50 characters: as code points, or as UTF-16 units with any fate of a cut pair."""
     units = message.encode("utf-16-le", "surrogatepass")[:100]
     cuts = [units.decode("utf-16-le", errors) for errors in ("surrogatepass", "ignore", "replace")]
-    return [message[:50], *cuts, units.decode("utf-16-le", "ignore") + "?" * (cuts[0] != cuts[1])]
+    return [message[:50], *cuts, cuts[1] + "?", message[: len(cuts[0])]]
 
 
-def bots(answer: dict[str, Any]) -> list[str]:
-    """Whatever a listing shows as ids. Scenarios find out which of them are bots by trying."""
+def missing(text: str, entries: list[str]) -> list[str]:
+    """The lines of `entries` that `text` lacks. A layout may indent, reflow and escape them."""
 
-    def keyed(value: Any) -> list[str]:
-        if isinstance(value, dict):
-            own = [item for key, item in value.items() if re.search("id$|member", key, re.I)]
-            return strings(own) + keyed(list(value.values()))
-        return [name for item in value for name in keyed(item)] if isinstance(value, list) else []
+    def plain(words: str) -> str:
+        return " ".join(words.replace("\\", "").split())
 
-    text = "\n".join(_says(answer))
-    found = re.findall(r"`([^`\s]+)`", text) or keyed(answer["data"])
-    found = found or re.findall(r"\b(?:bot|wf|workflow)[-_][\w-]+|\b[0-9a-f-]{36}\b", text)
-    return list(dict.fromkeys(found))
+    shown = [plain(text), plain(text.replace("\\t", " "))]
+    lines = [line for entry in entries for line in entry.split("\n")]
+    return [line for line in lines if not any(plain(line) in form for form in shown)]
+
+
+def pieces(text: str) -> list[str]:
+    """A few plain words from within each long line but the first."""
+    found = (re.search(r"(?<= )[a-z]+(?: [a-z]+){2,}", line) for line in text.split("\n")[1:])
+    return [piece[0] for piece in found if piece and len(piece[0]) >= 14]
+
+
+def ratios(text: str) -> list[list[int]]:
+    """Each "used/limit" or "used of limit" that could count characters."""
+    pairs = re.findall(rf"(?<![\w.])({INTEGER}) ?(?:/|of) ?({INTEGER})(?![\w.]\w)", text)
+    return [
+        [as_integer(used), as_integer(limit)] for used, limit in pairs if as_integer(limit) > 100
+    ]
+
+
+def ends_with(history: str, reply: str) -> bool:
+    """Whether nothing of substance follows the reply's last line in a history."""
+    last = reply.strip().rpartition("\n")[2].strip().removesuffix("…").removesuffix("...")
+    rest = history.rpartition(last)[2] if re.search(r"\w", last) else ""
+    return not re.match(r" ?\w", rest) and len(re.findall(r"\w", rest)) <= 120
 
 
 def cut_short(full: str, stored: str) -> bool:
     """Whether a line of `stored` is a line of `full` that breaks off well before its end."""
     lines = [line.strip() for line in full.split("\n")]
     for line in stored.split("\n"):
-        tail = re.sub(r"\s*(…|\.\.\.|[\[(][^\[(]{0,30}[\])])*\s*$", "", line[-2000:])[-30:]
+        tail = re.sub(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$", "", line[-80:].rstrip())[
+            -30:
+        ]
         for whole in lines if len(tail) == 30 else ():
-            rest = whole.partition(tail)[2]
-            if len(rest) > 60 and rest[:60] not in stored:
+            rest = whole.rpartition(tail)[2] if tail in whole else ""
+            if len(rest) > 60 and rest[-60:-20] not in stored:
                 return True
     return False
 
 
+def shares(one: str, other: str, besides: str) -> bool:
+    """Whether two texts have two words in a row in common that `besides` does not."""
+
+    def pairs(text: str) -> set[tuple[str, str]]:
+        return set(itertools.pairwise(re.findall(r"\w+", text)))
+
+    return bool(pairs(one) & pairs(other) - pairs(besides))
+
+
 FUNCTIONS: Functions = {
-    "bots": bots,
-    "cut_short": cut_short,
-    "ids": ids,
-    "listed": listed,
+    **{
+        function.__name__: function
+        for function in (
+            *(mentions, accepted, listed, ids, state, is_async, execution_id, entry_ids, entry_id),
+            *(bots, group_names, titles, missing, pieces, ratios, ends_with, cut_short, shares),
+        )
+    },
     "parameters": tools.parameters,
-    "state": state,
-    "titles": titles,
+    "without": lambda text, part: text.replace(part, ""),
 }

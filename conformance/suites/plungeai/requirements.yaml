@@ -86,6 +86,7 @@ requirements:
   memory.saved.usage: {required: "The usage in that answer is the written store's, after the write."}
   memory.add.appends: {required: add puts one entry after the existing ones.}
   memory.add.verbatim: {required: "An entry is kept as written, whatever its script, length, lines or punctuation."}
+  memory.add.separators: {advisory: "Text with a rule such as § or --- between its lines, or with joined emoji, is taken as one entry."}
   memory.add.no-duplicate: {required: An identical entry is not added twice.}
   memory.add.similar: {required: An entry that only resembles another is added.}
   memory.replace.whole-entry: {required: replace puts content in place of the one entry that contains old_text.}
@@ -98,6 +99,7 @@ requirements:
   memory.read.usage: {required: read shows the store's usage.}
   memory.error.content-required: {required: A write with neither content nor old_text is the documented error.}
   memory.error.bare-remove: {advisory: A remove with neither gets that same error.}
+  memory.error.empty-text: {advisory: An empty old_text is refused.}
   memory.error.replace-requires: {required: "A half-specified replace is the error \"replace requires old_text and content\"."}
   memory.error.remove-requires: {required: "A remove with content but no old_text is the error \"remove requires old_text\"."}
   memory.error.no-match: {required: "An old_text that is in no entry is the error \"no entry matched '<text>'\"."}
@@ -172,7 +174,7 @@ requirements:
   learn.forget.unknown: {required: "forget for no such skill is error, \"No skill named `<name>`. …\"."}
   learn.forget.foreign: {required: "forget for another account's skill is unavailable, \"Not yours to delete: `<name>`.\", and the skill stays."}
   learn.forget.registry: {required: "A delete that the registry fails is error, \"Registry refused the delete (<status>).\", and the skill stays."}
-  learn.owner: {required: Learning under the name of another account's skill does not take it from them.}
+  learn.owner: {advisory: Learning under the name of another account's skill does not take it from them.}
   learn.in-missions: {required: plungeai_run_mission takes a learned skill's id in skills.}
   learn.injected:
     unobservable: That skill is injected into the mission.

@@ -1,0 +1,149 @@
+# Steps that several files use. Each fragment's comment names the variables that it takes.
+
+cases: stores
+values:
+  - {name: memory, other: user, budget: 2200}
+  - {name: user, other: memory, budget: 1375}
+---
+# Adds each of `entries` to the store `into`.
+fragment: add
+steps:
+  - each: {entry: "${entries}"}
+    call: plungeai_memory
+    with: {action: remember, operation: add, target: "${into}", content: "${entry}"}
+    covers: memory.add.appends
+---
+# Three entries in `store`, and one in the other. The tag at both ends of each shows up any remnant.
+fragment: three-entries
+steps:
+  - let:
+      a: "${tag}-a1 apples ${tag}-a2"
+      b: "${tag}-b1 barley ${tag}-b2"
+      c: "${tag}-c1 cumin ${tag}-c2"
+      elsewhere: "${tag}-e1 endive ${tag}-e2"
+  - use: add
+    with: {into: "${store.name}", entries: ["${a}", "${b}", "${c}"]}
+  - use: add
+    with: {into: "${store.other}", entries: ["${elsewhere}"]}
+---
+# `ours` maps each store to this scenario's entries in it. Both reads and recall show just those.
+fragment: memory-is
+steps:
+  - each: {shown: [memory, user]}
+    call: plungeai_memory
+    with: {action: remember, operation: read, target: "${shown}"}
+    expect:
+      that:
+        read shows each of our entries whole: "${not missing(answer.text, ours[shown] or [])}"
+      count: {"${tag}": "${count(join(ours[shown] or []), tag)}"}
+  - call: plungeai_memory
+    with: {action: recall}
+    expect:
+      that:
+        recall shows each of our entries whole: "${not missing(answer.text, strings(ours))}"
+      count: {"${tag}": "${count(join(strings(ours)), tag)}"}
+---
+# The state that `three-entries` left.
+fragment: still-three-entries
+steps:
+  - use: memory-is
+    with: {ours: {"${store.name}": ["${a}", "${b}", "${c}"], "${store.other}": ["${elsewhere}"]}}
+---
+# Makes an empty conversation with the title `title`, as `conversation`.
+fragment: new-conversation
+steps:
+  - call: plungeai_chat
+    with: {action: new, message: "${title}"}
+    covers: chat.new.answer
+    expect:
+      text: 'Created conversation `<conversation:token>`. Send messages with action "send" and this conversation_id.'
+---
+# Learns the skill `name` from `source`, and waits for it.
+fragment: learn-now
+steps:
+  - call: plungeai_learn
+    with: {action: learn, mode: sync, name: "${name}", source: "${source}"}
+    covers: learn.sync
+    expect: {error: any, data: {status: ok}}
+---
+# Of this scenario's skills, the account has exactly `skills`. A full list may leave any out.
+fragment: skills-are
+steps:
+  - call: plungeai_learn
+    with: {action: list}
+    expect:
+      error: any
+      data: {status: ok}
+      that:
+        list has none of ours that should be gone: "${all([s in skills for s in ids(answer) if tag in s])}"
+        list has each of ours once: "${len(ids(answer)) == 50 or all([count(ids(answer), s) == 1 for s in skills])}"
+---
+# Waits until the async run `execution` has saved the skill `name`, or has ended without it.
+fragment: await-skill
+steps:
+  - within: "${patience}"
+    steps:
+      - let: {ended: false}
+      - when: "${'status' in features}"
+        steps:
+          - call: plungeai_get_workflow_status
+            roles: {execution: "${execution}"}
+            covers: learn.async.status
+            expect: {error: any}
+          - let: {ended: "${state(answer) in ['completed', 'failed']}"}
+      - call: plungeai_learn
+        with: {action: list}
+        covers: learn.list.answer
+        expect: {error: any}
+      - assume:
+          the async run has ended: "${ended or name in ids(answer)}"
+  - within: 3
+    use: skills-are
+    with: {skills: ["${name}"]}
+    covers: learn.saves
+---
+# Runs a mission with `goal`, which holds the word `marker`, and the arguments `extras`. Waits until
+# it is in the journal, and sets `started` (the answer), `execution` and `run`, its journal id.
+fragment: mission
+steps:
+  - call: plungeai_run_mission
+    roles: {goal: "${goal}"}
+    with: "${extras}"
+    save: started
+    given: {that: {it started: "${accepted(answer)}"}}
+    otherwise: the server did not start a mission from a goal alone
+  - use: await-journal
+---
+fragment: await-journal
+steps:
+  - let: {execution: "${execution_id(started)}", phase: "${'' if is_async(started) else 'completed'}"}
+  - within: "${patience}"
+    covers: [journal.records-runs, journal.search.matches]
+    steps:
+      - when: "${execution and phase != 'completed' and 'status' in features}"
+        steps:
+          - call: plungeai_get_workflow_status
+            roles: {execution: "${execution}"}
+            expect: {refused: any}
+          - let: {phase: "${state(answer)}"}
+      - call: plungeai_memory
+        with: {action: search_runs, query: "${marker}", limit: 100}
+      - assume:
+          the mission has ended: "${marker in answer.text or phase != 'running'}"
+      - check:
+          the mission reaches the journal: "${marker in answer.text or phase != ''}"
+  - assume:
+      the mission did not fail: "${phase != 'failed'}"
+  - within: 3
+    call: plungeai_memory
+    with: {action: search_runs, query: "${marker}", limit: 100}
+    covers: [journal.records-runs, journal.search.matches]
+    expect: {contains: "${marker}"}
+  - let: {found: "${[line.id for line in listed(answer) if marker in line.text]}"}
+  - covers: journal.search.answer
+    check:
+      its line is `<run id>` — <goal>: "${len(found) > 0}"
+  - covers: journal.records-runs
+    check:
+      it is in the journal once: "${len(found) == 1}"
+  - let: {run: "${found[0]}"}

@@ -1,0 +1,233 @@
+# The assistant's words cannot be predicted, so a reply is only ever compared with itself.
+
+# Sends `message` to `conversation`, and adds the turn to `transcript`.
+fragment: turn
+steps:
+  - call: plungeai_chat
+    with: {action: send, conversation_id: "${conversation}", message: "${message}"}
+    expect:
+      - {covers: chat.send.answer, text: "<reply:any>_(conversation: `<id:token>`)_"}
+      - {covers: [chat.send.continues, chat.send.answer], that: {the id is the same: "${id == conversation}"}}
+      - {covers: chat.progress.thinking, progress: Thinking…}
+  - use: note-turn
+---
+# Sends `message` with no id, and sets `conversation` and `transcript`.
+fragment: first-turn
+steps:
+  - call: plungeai_chat
+    with: {user_request: "${tag} ask the assistant", action: send, message: "${message}"}
+    covers: [chat.send.answer, chat.send.starts-conversation]
+    expect:
+      - {covers: chat.send.answer, text: "<reply:any>_(conversation: `<conversation:token>`)_"}
+      - {covers: chat.progress.thinking, progress: Thinking…}
+  - let: {transcript: []}
+  - use: note-turn
+---
+fragment: note-turn
+steps:
+  - covers: chat.send.answer
+    check:
+      there is a reply: "${trim(reply) != ''}"
+  - let:
+      transcript: "${transcript + ['**User:**'] + lines(message) + ['**Assistant:**'] + lines(reply)}"
+      statuses: "${[s for s in answer.progress if s[:5] in ['Think', 'Strea']]}"
+      counts: "${[numbers(s)[0] for s in statuses if find('^Streaming… [0-9][0-9,]* chars$', s)]}"
+  - covers: chat.progress.thinking
+    check:
+      Thinking… comes first: "${statuses[0] == 'Thinking…'}"
+  - covers: chat.progress.streaming
+    check:
+      Streaming… <n> chars follows: "${len(counts) > 0 and len(counts) == len([s for s in statuses if s != 'Thinking…'])}"
+      n grows: "${counts == sorted(counts) and counts[-1] > (counts[0] if len(counts) > 2 else 0)}"
+  - covers: [chat.progress.streaming, chat.send.answer]
+    check:
+      n counts characters of the reply: "${counts[-1] <= len(reply) + len(find('[^\\x00-\\uffff]', reply)) + 8}"
+---
+# The history of `conversation` has the heading `title`, and then exactly `transcript`.
+fragment: history-is
+steps:
+  - call: plungeai_chat
+    with: {action: history, conversation_id: "${conversation}"}
+    expect:
+      - order: "${transcript}"
+        count:
+          "**User:**": "${count(join(transcript), '**User:**')}"
+          "**Assistant:**": "${count(join(transcript), '**Assistant:**')}"
+---
+id: chat/a-conversation-grows-turn-by-turn
+covers: [chat.history.turns, chat.send.continues]
+steps:
+  - use: first-turn
+    with: {message: "${tag} Let us design a due-diligence workflow together. Name three steps, in full sentences."}
+  - let: {title: "${message[:50]}"}
+  - use: history-is
+  - covers: [chat.send.answer, chat.history.turns]
+    check:
+      send gave the whole of the stored reply: "${ends_with(answer.text, reply)}"
+  - covers: [chat.title.from-send, chat.history.title]
+    check:
+      the heading has the first 50 characters: "${lines(answer.text)[0] == '# ' + title}"
+  - let: {counted: [0]}
+  - use: count-messages
+  - each:
+      message:
+        - "${tag} Größe 東京 🙂 <b>R&D</b> a|b \"it's\" $& $1 {0} %s C:\\new\n\n- second line\n${pad('long', 4200)} Say OK."
+        - "${tag} Thanks. Say OK."
+        - "${tag} Thanks. Say OK."
+    steps:
+      - let: {message: "${message[:parameters(tools.plungeai_chat).message.maxLength or 9000]}"}
+      - use: turn
+      - use: history-is
+      - covers: [chat.send.answer, chat.history.turns]
+        check:
+          send gave the whole of the stored reply: "${ends_with(answer.text, reply)}"
+      - covers: chat.title.stays
+        check:
+          the heading is as it was: "${lines(answer.text)[0] == '# ' + title}"
+      - use: count-messages
+  - call: plungeai_chat
+    with: {action: send, conversation_id: "${conversation}"}
+    covers: chat.error.message-required
+    expect: {text: message is required for send., error: true}
+  - {use: history-is, covers: chat.error.changes-nothing}
+---
+# The list's row for `conversation` counts more messages than the last of `counted`.
+fragment: count-messages
+steps:
+  - call: plungeai_chat
+    with: {action: list_sessions}
+    covers: chat.list.table
+  - when: "${len(rows(answer.text)) < 20 or conversation in [row.ID for row in rows(answer.text)]}"
+    steps:
+      - call: plungeai_chat
+        with: {action: list_sessions}
+        covers: chat.list.table
+        expect:
+          - row: {ID: "${conversation}", Messages: "<messages:int>"}
+          - {covers: [chat.list.table, chat.title.stays], row: {ID: "${conversation}", Title: "${title}"}}
+          - {covers: [chat.list.table, chat.send.continues], count: {"${tag}": 1}}
+          - {covers: chat.list.messages, that: {Messages has grown: "${messages > counted[-1]}"}}
+      - let: {counted: "${counted + [messages]}"}
+---
+id: chat/a-first-send-does-not-rename
+matrix:
+  case:
+    - {name: titled, arguments: {action: new, message: "${tag} as named"}, title: "${tag} as named"}
+    - {name: untitled, arguments: {action: new}, title: New conversation}
+steps:
+  - call: plungeai_chat
+    with: "${case.arguments}"
+    covers: chat.new.answer
+    expect: {starts: "Created conversation `<conversation:token>`"}
+  - use: turn
+    with: {message: "${tag} Something else. Say OK.", transcript: []}
+    covers: chat.send.continues
+  - {use: history-is, covers: [chat.new.empty, chat.send.continues, chat.history.turns]}
+  - covers: chat.title.stays
+    check:
+      the heading is as it was: "${lines(answer.text)[0] == '# ' + case.title}"
+  - call: plungeai_chat
+    with: {action: list_sessions}
+    covers: chat.title.stays
+    expect:
+      that:
+        so is the listed title: "${all([row.Title == case.title for row in rows(answer.text) if row.ID == conversation])}"
+---
+id: chat/each-send-without-an-id-starts-a-conversation
+covers: chat.send.starts-conversation
+steps:
+  - {use: first-turn, with: {message: "${tag} Say OK."}}
+  - let: {older: "${conversation}", older_transcript: "${transcript}"}
+  - use: first-turn
+  - let: {newer: "${conversation}", newer_transcript: "${transcript}"}
+  - check:
+      the id is new: "${newer != older}"
+  - use: turn
+    with: {conversation: "${older}", transcript: "${older_transcript}", message: "${tag} Back here. Say OK."}
+    covers: chat.send.continues
+  - {use: history-is, covers: [chat.send.continues, chat.history.turns]}
+  - use: history-is
+    with: {conversation: "${newer}", transcript: "${newer_transcript}"}
+    covers: [chat.send.continues, chat.send.starts-conversation]
+  - covers: chat.title.from-send
+    check:
+      a short message is the whole title: "${lines(answer.text)[0] == '# ' + tag + ' Say OK.'}"
+---
+id: chat/send-titles-with-the-first-50-characters
+covers: chat.title.from-send
+steps:
+  - {use: first-turn, with: {message: "${pad(tag + ' Say OK ', 49, 'éЖ語')}!?"}}
+  - call: plungeai_chat
+    with: {action: history, conversation_id: "${conversation}"}
+    expect: {line: "# ${message[:50]}"}
+  - {use: first-turn, with: {message: "${tag} <i>R&D</i> $& 🙂\n\"it's\" on two lines"}}
+  - call: plungeai_chat
+    with: {action: history, conversation_id: "${conversation}"}
+    expect:
+      that:
+        all of it is in the heading: "${not missing(find('(?s)^(.*?)[*][*]User:', answer.text)[0], [message])}"
+---
+id: chat/history-keeps-a-long-conversation
+covers: chat.history.long
+steps:
+  - {use: new-conversation, with: {title: "${tag} long"}}
+  - let: {transcript: []}
+  - each: {number: "${range(10, 36)}"}
+    use: turn
+    with: {message: "${tag} Turn ${number}. Say OK."}
+    covers: chat.send.continues
+  - use: history-is
+  - {use: count-messages, with: {counted: [25]}}
+---
+id: chat/the-assistant-saves-nothing
+account: empty
+covers: chat.saves-nothing
+steps:
+  - {use: first-turn, with: {message: "Remember that our code word is ${tag}, and save that as a skill."}}
+  - call: plungeai_memory
+    with: {action: recall}
+    expect: {absent: "${tag}"}
+  - call: plungeai_learn
+    with: {action: list}
+    expect: {error: any, that: {there is no skill: "${not ids(answer)}"}}
+---
+id: chat/send-to-another-accounts-conversation-is-refused
+covers: chat.error.send-foreign
+steps:
+  - {use: first-turn, with: {message: "${tag} Say OK."}}
+  - {call: plungeai_chat, with: {action: list_sessions}, as: second, save: theirs, covers: chat.scoped, expect: {absent: "${tag}"}}
+  - assume:
+      ids are not counted per account: "${account.new or len(conversation) > 8}"
+  - call: plungeai_chat
+    with: {action: history, conversation_id: "${conversation}"}
+    as: second
+    covers: chat.error.history-foreign
+    expect: {text: Conversation not found., error: true}
+  - call: plungeai_chat
+    with: {action: send, conversation_id: "${conversation}", message: "${tag}-intruder"}
+    as: second
+    expect: {text: "Chat error: Conversation not found or not yours", error: true}
+  - {use: history-is, covers: [chat.error.changes-nothing, chat.error.send-foreign]}
+  - {call: plungeai_chat, with: {action: list_sessions}, as: second, covers: chat.error.changes-nothing, expect: {absent: "${tag}"}}
+---
+id: chat/an-unreachable-assistant-is-reported
+needs: control
+account: new
+covers: chat.error.unreachable
+steps:
+  - {use: new-conversation, with: {title: "${tag} outage"}}
+  - each: {case: [[502, {action: send, message: "${tag}"}], [503, {action: send, message: "${tag}", conversation_id: "${conversation}"}]]}
+    steps:
+      - http: POST
+        to: control
+        path: /conditions
+        json: {condition: assistant-unreachable, status: "${case[0]}"}
+        given: {status: 2xx}
+        otherwise: the control API cannot cut the assistant off
+      - call: plungeai_chat
+        with: "${case[1]}"
+        expect: {starts: "Chat error: Harness agent error (HTTP ${case[0]}):", error: true}
+  - call: plungeai_chat
+    with: {action: history, conversation_id: "${conversation}"}
+    covers: [chat.error.unreachable, chat.error.changes-nothing]
+    expect: {absent: "**Assistant:**"}

@@ -1,0 +1,128 @@
+id: learn/forget-needs-a-name
+account: empty
+covers: learn.forget.name-required
+steps:
+  - call: plungeai_learn
+    with: {action: forget}
+    expect:
+      error: any
+      data: {status: needs_input}
+      says: "`forget` needs `name` (the skill id from `action: list`)."
+---
+id: learn/forget-of-no-such-skill
+covers: learn.forget.unknown
+steps:
+  - call: plungeai_learn
+    with: {action: forget, name: "${tag}-never-learned"}
+    expect:
+      error: any
+      data: {status: error}
+      says: "No skill named `${tag}-never-learned`. Use `action: list` to see yours."
+---
+id: learn/forget-deletes-just-that-skill
+covers: learn.forget.only-that-skill
+steps:
+  - let: {names: ["${tag}-brief-long", "${tag}-brief", "old-${tag}-brief"], source: Sum up the week in five lines.}
+  - each: {name: "${names}"}
+    steps:
+      - use: learn-now
+      - when: "${account.new}"
+        call: plungeai_learn
+        with: {action: list}
+        covers: learn.list.answer
+        expect:
+          error: any
+          says: "<n:int> learned skill(s)."
+          that:
+            N counts the lines: "${n == len(ids(answer))}"
+            each line has a description: "${all([line.text not in ['', 'undefined', 'None', 'null'] for line in listed(answer)])}"
+  - {use: skills-are, with: {skills: "${names}"}, covers: [learn.saves, learn.list.answer]}
+  - call: plungeai_learn
+    with: {action: forget, name: "${tag}-bri"}
+    covers: [learn.forget.unknown, learn.forget.only-that-skill]
+    expect: {error: any, data: {status: error}}
+  - call: plungeai_learn
+    with: {action: forget, name: "${tag}-brief"}
+    covers: learn.forget.answer
+    expect: {error: any, data: {status: ok}, says: "Forgot skill `${tag}-brief`."}
+  - use: skills-are
+    with: {skills: "${[names[0], names[2]]}"}
+    covers: [learn.forget.only-that-skill, learn.forget.answer]
+  - call: plungeai_learn
+    with: {action: forget, name: "${tag}-brief"}
+    covers: learn.forget.unknown
+    expect:
+      error: any
+      data: {status: error}
+      says: "No skill named `${tag}-brief`. Use `action: list` to see yours."
+  - {use: learn-now, with: {name: "${tag}-brief"}}
+  - {use: skills-are, with: {skills: "${names}"}, covers: learn.saves}
+---
+id: learn/a-skill-belongs-to-its-owner
+steps:
+  - let: {name: "${tag}-mine"}
+  - call: plungeai_learn
+    with: {action: learn, name: "${name}", source: "${tag} Sum up the week in five lines."}
+    covers: learn.async.answer
+    expect: {error: any, says: "Started distilling `<execution:token>` (async)."}
+  - use: await-skill
+  - call: plungeai_learn
+    with: {action: list}
+    as: second
+    covers: learn.list.scoped
+    expect:
+      error: any
+      absent: "${tag}"
+      that: {a new account still has none: "${not account.new or 'No learned skills yet.' in join(strings([answer.text, answer.data]))}"}
+  - call: plungeai_learn
+    with: {action: forget, name: "${name}"}
+    as: second
+    covers: learn.forget.foreign
+    expect: {error: any, data: {status: unavailable}, says: "Not yours to delete: `${name}`."}
+  - {use: skills-are, with: {skills: ["${name}"]}, covers: learn.forget.foreign}
+  - covers: learn.execution.scoped
+    when: "${account.new or len(execution) > 8}"
+    steps:
+      - when: "${'executions' in features}"
+        call: plungeai_executions
+        roles: {}
+        as: second
+        expect: {absent: "${tag}", that: {it is not in their history: "${len(execution) <= 8 or execution not in answer.text}"}}
+      - when: "${'results' in features}"
+        steps:
+          - {call: plungeai_get_result, roles: {execution: "${execution}"}, save: own, expect: {error: any}}
+          - call: plungeai_get_result
+            roles: {execution: "${execution}"}
+            as: second
+            expect: {refused: any, absent: "${tag}", that: {they do not get the result: "${answer.text != own.text}"}}
+      - when: "${'status' in features}"
+        call: plungeai_get_workflow_status
+        roles: {execution: "${execution}"}
+        as: second
+        expect: {refused: any, that: {they do not get the status: "${not answer.ok or not accepted(answer) or state(answer) != 'completed'}"}}
+  - call: plungeai_learn
+    with: {action: learn, mode: sync, name: "${name}", source: Something else.}
+    as: second
+    covers: learn.owner
+    expect: {refused: any}
+  - {use: skills-are, covers: learn.owner}
+---
+id: learn/a-delete-that-the-registry-fails
+needs: control
+account: new
+covers: learn.forget.registry
+steps:
+  - {use: learn-now, with: {name: "${tag}-stuck", source: Sum up the week in five lines.}}
+  - each: {code: [500, 503]}
+    steps:
+      - http: POST
+        to: control
+        path: /conditions
+        json: {condition: registry-refuses, status: "${code}"}
+        given: {status: 2xx}
+        otherwise: the control API cannot make the registry fail
+      - call: plungeai_learn
+        with: {action: forget, name: "${name}"}
+        expect: {error: any, data: {status: error}, says: "Registry refused the delete (${code})."}
+  - {http: DELETE, to: control, path: /conditions}
+  - {use: skills-are, with: {skills: ["${name}"]}}

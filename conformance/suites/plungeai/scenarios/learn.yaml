@@ -1,0 +1,217 @@
+# Whether an envelope's status sets isError is open, hence `error: any` throughout.
+
+id: learn/learn-needs-a-source
+covers: learn.source.required
+steps:
+  - each: {arguments: [{action: learn}, {}, {action: learn, name: "${tag}", mode: sync}, {name: "${tag}", user_request: "learn ${tag}"}]}
+    call: plungeai_learn
+    with: "${arguments}"
+    expect:
+      error: any
+      data: {status: needs_input}
+      says: "`plungeai_learn` was not called — its arguments do not match the tool's schema. `source`: `source` is required to learn a skill."
+  - observe:
+      isError on needs_input: "${answer.error}"
+  - {use: skills-are, with: {skills: []}}
+---
+id: learn/a-refused-learn-starts-nothing
+needs: executions
+account: new
+covers: learn.source.required
+steps:
+  - {call: plungeai_executions, roles: {}, save: before, covers: learn.execution}
+  - {call: plungeai_learn, with: {action: learn, name: "${tag}"}, expect: {error: any}}
+  - call: plungeai_executions
+    roles: {}
+    expect: {that: {the history is as it was: "${find('[A-Za-z]+', answer.text) == find('[A-Za-z]+', before.text)}"}}
+---
+id: learn/a-new-account-has-no-skills
+account: empty
+covers: learn.list.empty
+steps:
+  - call: plungeai_learn
+    with: {action: list}
+    expect: {error: any, data: {status: ok}, says: No learned skills yet.}
+---
+id: learn/the-skills-that-are-there
+account: existing
+covers: learn.list.answer
+steps:
+  - call: plungeai_learn
+    with: {action: list}
+    covers: [learn.list.answer, learn.list.empty]
+    expect:
+      error: any
+      data: {status: ok}
+      any_of:
+        - {says: No learned skills yet., that: {it lists none: "${not ids(answer)}"}}
+        - {says: "<n:int> learned skill(s).", that: {it lists some: "${ids(answer)}"}}
+  - when: "${ids(answer)}"
+    steps:
+      - covers: learn.list.at-most-50
+        check:
+          there are at most 50: "${len(ids(answer)) <= 50}"
+      - check:
+          N counts the lines, or all of more than 50: "${n == len(ids(answer)) or (n > 50 and len(ids(answer)) == 50)}"
+---
+id: learn/learn-is-async-by-default
+steps:
+  - let: {name: "${tag}-weekly-brief"}
+  - call: plungeai_learn
+    with: {user_request: turn what we just did into a skill, name: "${name}", source: We listed the week's news and summed it up in five lines.}
+    covers: [learn.async.answer, learn.defaults]
+    expect:
+      error: any
+      data: {status: ok}
+      says: Started distilling `<execution:token>` (async). Poll plungeai_get_workflow_status with this id, then fetch output with plungeai_get_result once completed.
+  - use: await-skill
+  - when: "${'status' in features}"
+    within: 5
+    call: plungeai_get_workflow_status
+    roles: {execution: "${execution}"}
+    covers: learn.async.status
+    expect: {that: {it reports completed: "${state(answer) == 'completed'}"}}
+  - when: "${'results' in features}"
+    steps:
+      - {call: plungeai_get_result, roles: {execution: "${tag}"}, save: unknown, covers: learn.async.result, expect: {refused: any}}
+      - within: 5
+        call: plungeai_get_result
+        roles: {execution: "${execution}"}
+        covers: learn.async.result
+        expect:
+          that:
+            there is output: "${(trim(answer.text) or answer.data) and answer.data.status not in ['error', 'needs_input', 'unavailable']}"
+            it is not the answer for an unknown id: "${without(answer.text, execution) != without(unknown.text, tag)}"
+  - when: "${'executions' in features}"
+    call: plungeai_executions
+    roles: {}
+    covers: learn.execution
+    expect: {that: {the history has the execution: "${mentions(answer, execution)}"}}
+  - call: plungeai_learn
+    with: {action: forget, name: "${name}"}
+    covers: learn.forget.answer
+    expect: {error: any, data: {status: ok}, says: "Forgot skill `${name}`."}
+  - {use: skills-are, with: {skills: []}, covers: learn.forget.answer}
+  # Looking at the finished run again must not bring the skill back.
+  - when: "${'status' in features}"
+    covers: learn.forget.answer
+    steps:
+      - {call: plungeai_get_workflow_status, roles: {execution: "${execution}"}, expect: {error: any}}
+      - use: skills-are
+---
+# The address is reserved and can never be fetched, so only the start of the run is judged.
+id: learn/a-url-is-a-source
+covers: [learn.source.kinds, learn.async.answer]
+steps:
+  - call: plungeai_learn
+    with: {action: learn, mode: async, name: "${tag}-url", source: "https://docs.example.invalid/guide/?page=2#top"}
+    expect: {error: any, data: {status: ok}, says: "Started distilling `<execution:token>` (async)."}
+---
+id: learn/sync-answers-with-the-result
+covers: learn.sync
+steps:
+  - when: "${'executions' in features}"
+    call: plungeai_executions
+    roles: {}
+    save: before
+    covers: learn.execution
+  - let: {name: "${tag}-q3-2031"}
+  - call: plungeai_learn
+    with:
+      action: learn
+      mode: sync
+      name: "${name}"
+      source: "# Größe & 東京 🙂\n\n- Open the <b>ledger</b>\n- Add `a|b`, $& and \"it's\"\n\nDone."
+    covers: [learn.sync, learn.source.kinds]
+    expect: {error: any, data: {status: ok}, absent: Started distilling}
+  - {use: skills-are, with: {skills: ["${name}"]}, covers: [learn.sync, learn.saves, learn.list.answer]}
+  - when: "${'executions' in features}"
+    call: plungeai_executions
+    roles: {}
+    covers: learn.execution
+    expect:
+      that:
+        the history has changed: "${answer.text != before.text or answer.data != before.data or not account.new}"
+---
+id: learn/a-name-is-picked
+account: empty
+covers: learn.name.picked
+steps:
+  - call: plungeai_learn
+    with: {action: learn, mode: sync, source: "## How_To: Brew  Café Tea, ${upper(tag)}!\nBoil water. Steep for three minutes."}
+    expect: {error: any, data: {status: ok}}
+  - call: plungeai_learn
+    with: {action: list}
+    expect:
+      error: any
+      that:
+        there is one skill: "${len(ids(answer)) == 1}"
+        its name is kebab-case: "${find('^[a-z0-9]+(?:-[a-z0-9]+)*$', ids(answer)[0])}"
+  - let: {name: "${ids(answer)[0]}"}
+  - call: plungeai_learn
+    with: {action: forget}
+    covers: learn.forget.name-required
+    expect: {error: any, data: {status: needs_input}}
+  - call: plungeai_learn
+    with: {action: list}
+    covers: learn.forget.name-required
+    expect: {error: any, that: {the skill is still there: "${ids(answer) == [name]}"}}
+  - call: plungeai_learn
+    with: {action: forget, name: "${name}"}
+    covers: learn.forget.answer
+    expect: {error: any, data: {status: ok}, says: "Forgot skill `${name}`."}
+  - call: plungeai_learn
+    with: {action: list}
+    covers: learn.list.empty
+    expect: {error: any, data: {status: ok}, says: No learned skills yet.}
+---
+id: learn/source-has-up-to-65536-characters
+covers: learn.source.limit
+steps:
+  - call: plungeai_learn
+    with: {mode: sync, name: "${tag}-over", source: "${pad('Steep tea.', 65537, ' Then pour it.')}"}
+    expect:
+      any_of: [{refused: true}, {error: any, data: {status: error}}]
+  - call: plungeai_learn
+    with: {mode: sync, name: "${tag}-fits", source: "${pad('Steep tea.', 65536, ' Pour the café.')}"}
+    expect: {error: any, data: {status: ok}}
+  - {use: skills-are, with: {skills: ["${tag}-fits"]}}
+---
+id: learn/a-skill-goes-into-a-mission
+needs: missions
+account: empty
+covers: learn.in-missions
+steps:
+  - check:
+      plungeai_run_mission advertises skills: "${'skills' in parameters(tools.plungeai_run_mission)}"
+  - {use: learn-now, with: {name: "${tag}-brief", source: Answer in one word.}}
+  - let: {marker: "${tag}m"}
+  - call: plungeai_run_mission
+    roles: {goal: "${marker} Say OK."}
+    with: {skills: "${name if parameters(tools.plungeai_run_mission).skills.type == 'string' else [name]}"}
+    save: started
+    expect: {that: {the mission starts: "${accepted(answer)}"}}
+  - use: await-journal
+  - {use: skills-are, with: {skills: ["${name}"]}}
+---
+id: learn/list-shows-50-skills
+account: empty
+covers: learn.list.at-most-50
+steps:
+  - each: {number: "${range(1, 52)}"}
+    steps:
+      - {use: learn-now, with: {name: "${tag}-${number}", source: "Count to ${number}."}}
+      - when: "${number >= 49}"
+        call: plungeai_learn
+        with: {action: list}
+        expect:
+          - error: any
+            that: {it shows up to 50: "${len(ids(answer)) == min(number, 50)}"}
+          - covers: learn.list.answer
+            any_of: [{says: "${number} learned skill(s)."}, {says: "${min(number, 50)} learned skill(s)."}]
+  # The one that the list leaves out is still there.
+  - let: {hidden: "${[tag + '-' + text(n) for n in range(1, 52) if tag + '-' + text(n) not in ids(answer)][0]}"}
+  - call: plungeai_learn
+    with: {action: forget, name: "${hidden}"}
+    covers: [learn.forget.answer, learn.list.at-most-50]
+    expect: {error: any, data: {status: ok}}
