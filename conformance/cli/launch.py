@@ -52,13 +52,12 @@ def target_options(args: argparse.Namespace) -> Iterator[Callable[[], "Options"]
 def running(options: "Options") -> Iterator["Run"]:
     """A run that Ctrl-C and SIGTERM end in good order."""
     from ..engine.run import open_run
-    from ..reporting.outputs import FORMATS
+    from ..reporting.outputs import remove_renderings
     from ..suites import PRODUCT
 
     with open_run(options, PRODUCT) as run:
-        # Should this run be killed, CI must not pick up an earlier one's verdict.
-        for path in [options.out / name for name in FORMATS] if options.out else ():
-            path.unlink(missing_ok=True)
+        if options.out:
+            remove_renderings(options.out)
 
         def interrupt(*_: object) -> None:
             if not run.rig.stopping.is_set():

@@ -96,6 +96,11 @@ class Accounts:
         if not self.keyed:
             self.given[Role.FIRST] = self._add(Role.FIRST.value, None, throwaway)
 
+    def spare(self, key: str) -> None:
+        """Never take this key for a new one, though the run was not given it."""
+        self._client.redactor.add(key)
+        self._seen.add(key.strip().removeprefix("\ufeff"))
+
     def first(self) -> Account:
         """The given key's account or, without a key, one made for the purpose."""
         return self.given.get(Role.FIRST) or self._shared_blank()

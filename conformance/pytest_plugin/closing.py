@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from ..engine import survey
 from ..engine.stops import Skip
 from ..errors import UsageError
 from ..reporting.outputs import write_all
@@ -39,7 +40,8 @@ class Closing:
             session.exitstatus = verdict(report).exit_status
         try:
             write_all(report, out)
-            Terminal(said, verbose, failures=False).finish(report, out)
+            items = {result.id for result in report.results} - {survey.NAME}
+            Terminal(said, verbose, told=items).finish(report, out)
         except UsageError as error:
             said.write(f"{error}\n")
             session.exitstatus = pytest.ExitCode.USAGE_ERROR

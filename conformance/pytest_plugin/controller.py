@@ -11,13 +11,14 @@ from dataclasses import replace
 import pytest
 
 from ..cli import launch
-from ..engine import tally
+from ..engine import survey, tally
 from ..engine.guard import Guard, Permissions
 from ..engine.recorder import Line, Recorder
 from ..engine.run import exchanges_file
 from ..engine.stops import Interrupted, Skip
 from ..errors import UsageError
 from ..language.loader import Suite
+from ..reporting.outputs import remove_renderings
 from ..results import Outcome, Report, Result
 from ..wire.secrets import Redactor
 from . import messages, options, outcomes
@@ -49,6 +50,7 @@ class Controller:
             if config.getoption("dist") == "each":
                 raise UsageError("--dist each would run each scenario more than once in one report")
             stream = self._held.enter_context(exchanges_file(self._args.out))
+            remove_renderings(self._args.out)
         except UsageError as error:
             self._refusal, stream = str(error), None
         self._recorder = Recorder(stream, Redactor())
@@ -149,15 +151,17 @@ class Controller:
 
     def _report(self, session: pytest.Session, outline: Outline, recorder: Recorder) -> Report:
         blank, parts = outline.report, self._parts
-        known = {result.id: result for result in blank.results} | self._results
+        connecting = [result for part in parts for result in part.results]
+        known = {result.id: result for result in (*blank.results, *connecting)} | self._results
         for name in self._lost:
             known[name] = replace(known[name], outcome=Outcome.ERROR, reason="its worker died")
-        connecting = {r.id: r for part in parts for r in part.results if r.id not in known}
-        results = [*connecting.values(), *known.values()]
+        results = list(known.values())
+        tried = [result for result in results if result.id != survey.NAME]
         interrupted = self._interrupted or any(part.interrupted for part in parts)
         problems = [str(Interrupted())] if interrupted else [p for it in parts for p in it.problems]
         problems += early_end(session, sum(r.reason == str(NOT_REACHED) for r in results))
-        problems = problems or tally.gaps(results, require_complete=self._args.require_complete)
+        problems = problems or tally.gaps(tried, require_complete=self._args.require_complete)
+        problems += filter(None, [self._guard.halted])
         suite = Suite((), outline.requirements, outline.own, blank.suite_digest)
         standings = tally.requirements(suite, results)
         advice = "`plunge-conformance cleanup` removes what it can"

@@ -13,6 +13,7 @@ from ..engine.run import open_run
 from ..engine.runner import unrun
 from ..language.loader import Suite
 from ..language.model import Scenario
+from ..reporting.outputs import remove_renderings
 from ..results import Outcome, Requirement, Result
 from ..suites import PRODUCT
 from . import CHANNEL
@@ -36,6 +37,8 @@ class Execution:
             open_run(replace(options, out=None) if channel else options, PRODUCT)
         )
         self._held = held
+        if not channel:
+            remove_renderings(args.out)
         self._worker = Worker(channel, self._run) if channel else None
         jobs = self._run.plan(suite.scenarios) if self._run.connect() else []
         self._jobs = {job.scenario.id: job for job in jobs}
@@ -75,13 +78,15 @@ class Execution:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         with self._held:
+            nothing = replace(self._suite, scenarios=())
+            connecting = list(self._run.results(nothing, self._baseline))
             if self._worker:
-                self._worker.leave(self._suite)
+                self._worker.leave(nothing, connecting)
                 return
             results = [
                 self._results.get(scenario.id) or unrun(scenario, NOT_REACHED)
                 for scenario in self._suite.scenarios
             ]
             self._run.problems += early_end(session, len(results) - len(self._results))
-            report = self._run.report(COMMAND, self._suite, results)
+            report = self._run.report(COMMAND, self._suite, [*connecting, *results])
         Closing.begin(session, report, self._args.out)

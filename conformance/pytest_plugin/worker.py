@@ -56,9 +56,9 @@ class Worker:
     def hand_in(self, result: Result) -> None:
         self.tell(Done(result, self._take_lines()))
 
-    def leave(self, suite: Suite) -> None:
+    def leave(self, suite: Suite, connecting: list[Result]) -> None:
         run = self._run
-        report = run.report(COMMAND, replace(suite, scenarios=()), [])
+        report = run.report(COMMAND, suite, connecting)
         problems = tuple(map(run.rig.recorder.redactor.text, run.problems))
         self.tell(Goodbye(replace(report, problems=problems), self._take_lines()))
 

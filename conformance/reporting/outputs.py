@@ -25,6 +25,12 @@ def write_all(report: Report, out: Path) -> None:
     write_renderings(report, out)
 
 
+def remove_renderings(out: Path) -> None:
+    """Should the next run be killed, CI must not pick up an earlier one's verdict."""
+    for name in FORMATS:
+        (out / name).unlink(missing_ok=True)
+
+
 def write_renderings(report: Report, out: Path, history: "History | None" = None) -> None:
     """Everything that is derived from report.json."""
     formats = FORMATS | {document.FILE_NAME: partial(document.render, history=history)}

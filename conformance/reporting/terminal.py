@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 from typing import TextIO
 
@@ -19,9 +20,9 @@ _SECONDS_BETWEEN_LOG_LINES = 5.0
 
 
 class Terminal:
-    def __init__(self, stream: TextIO, verbose: bool = False, *, failures: bool = True) -> None:
-        """Without `failures` the closing account leaves them to the caller."""
-        self._shows_failures = failures
+    def __init__(self, stream: TextIO, verbose: bool = False, told: Container[str] = ()) -> None:
+        """`told` holds the ids of scenarios whose failures the caller shows itself."""
+        self._told = told
         self._console = Console(stream)
         self._verbose = verbose
         self._total: int | None = None
@@ -56,8 +57,7 @@ class Terminal:
 
     def recount(self, report: Report, out: Path | None) -> None:
         """The closing account alone, as for a run that has been reported before."""
-        if self._shows_failures:
-            self._failures(report)
+        self._failures(report)
         for note in notes(report):
             self._console.list(note, None if self._verbose else _MOST_LINES)
         self._console.say()
@@ -68,6 +68,7 @@ class Terminal:
     def _failures(self, report: Report) -> None:
         requirements = catalogue(report)
         failed = [result for result in report.results if standing(result) is Standing.FAILED]
+        failed = [result for result in failed if result.id not in self._told]
         shown = failed if self._verbose else failed[:_MOST_FAILURES]
         for result in shown:
             self._console.say(f"\nFAILED {one_line(result.id)}", Standing.FAILED)

@@ -133,6 +133,11 @@ class Handshake:
         return None if found is None else self._accept(session, NO_HANDSHAKE)
 
 
+def server_name(info: Any) -> str:
+    parts = (dig(info, "name"), dig(info, "version"))
+    return " ".join(part for part in parts if isinstance(part, str)).strip()[:200]
+
+
 class Sessions:
     """Opens each session when it is first needed, once, however many threads ask."""
 
@@ -195,7 +200,5 @@ class Sessions:
             if lacking and (revision is None or revision != self.negotiated):
                 self._unclaimed[revision] = str(failure)
             raise
-        if not self.server:
-            parts = (dig(handshake.server, "name"), dig(handshake.server, "version"))
-            self.server = " ".join(part for part in parts if isinstance(part, str)).strip()[:200]
+        self.server = self.server or server_name(handshake.server)
         return session

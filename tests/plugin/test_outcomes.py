@@ -79,7 +79,12 @@ def test_a_result_that_changes_on_a_retry_is_no_plain_pass(project, mock):
     empty = memory({"text": "No memory recorded yet."}, action="recall")
     project.write("s.plunge.yaml", scenario("wavers", empty))
     mock.account().edit_raw_store("memory", "Gone after the first look.")
-    with in_front_of(mock, lambda _: mock.account().edit_raw_store("memory", "")) as url:
+
+    def clear(arguments):
+        if arguments["action"] == "recall":
+            mock.account().edit_raw_store("memory", "")
+
+    with in_front_of(mock, clear) as url:
         done = project.pytest(f"--plunge-url={url}", "--plunge-retries=1")
     assert (done.returncode, " 1 flaky in " in done.stdout) == (0, True), done.stdout
 
