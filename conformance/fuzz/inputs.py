@@ -1,0 +1,146 @@
+"""The phases that send single calls: boundaries first, and then generated input."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from ..engine.stops import Skip
+from . import cases
+from .campaign import Campaign
+from .drawing import Drawing
+from .edges import Edge, Tier
+from .inquiry import Inquiry
+from .lanes import FILLER, Ground, Lane
+from .subjects import Subject
+from .validity import place
+
+Source = Callable[[Lane, Ground], Iterable[Edge]]
+Batch = Callable[[], None]
+
+_BATCH = 100
+_DRAWN_A_PARAMETER, _MOST_DRAWN = 16, 120
+_MIXES_A_VALUE = 6
+
+
+class Inputs:
+    def __init__(self, campaign: Campaign, subjects: Sequence[Subject]) -> None:
+        self._campaign = campaign
+        self.lanes = [Lane(campaign, subject) for subject in subjects]
+        self._inquiries = [Inquiry(lane) for lane in self.lanes]
+        self._settled = False
+
+    def boundaries(self, meanwhile: Callable[[], object]) -> None:
+        """`meanwhile` is called once the likeliest cases have had the machine to themselves."""
+        self._settle()
+        for tier in Tier:
+            self._round(self.lanes, partial(self._edges, tier), fixed=True)
+            meanwhile()
+        self._round(self.lanes, self._pairs, fixed=True, paid=False)
+        for lane in self.lanes:
+            lane.whole.judged = lane.entries["answers"].judged and not lane.whole.skips
+            for entry in lane.entries.values():
+                entry.repeatable = not self._campaign.stop
+                if not entry.skips:
+                    entry.skip(Skip("its schema leaves no such arguments that can be judged"))
+
+    def _settle(self) -> None:
+        """Choose each context's filler."""
+        if not self._settled:
+            self._settled = True
+            self._round(self.lanes, _fillers, fixed=True)
+
+    def _edges(self, tier: Tier, lane: Lane, ground: Ground) -> list[Edge]:
+        chosen = [edge for edge in ground.edges if edge.tier is tier]
+        for edge in chosen:
+            if edge.gap:
+                self._campaign.card.untested(
+                    lane.subject.name, place(edge.path), edge.label, edge.gap
+                )
+        # Should paid calls run out, they have gone to the bounds of what the action itself takes.
+        return sorted(
+            (edge for edge in chosen if not edge.gap and lane.can_send(edge)),
+            key=lambda edge: (
+                "maximum" not in edge.label,
+                not edge.path or edge.path[0] not in ground.filler,
+            ),
+        )
+
+    def _pairs(self, lane: Lane, ground: Ground) -> list[Edge]:
+        if self._campaign.stop:
+            return [Edge(cases.PAIR, ground.filler)]
+        return cases.pairs(lane.subject, ground.filler, lane.sendable(ground))
+
+    def orders(self) -> dict[str, int]:
+        """How many values to generate for each tool that can be called at all."""
+        return {
+            lane.subject.name: int(self._campaign.effort * min(_MOST_DRAWN, _DRAWN_A_PARAMETER * n))
+            for lane in self.lanes
+            if (n := len({e.path[0] for e in lane.grounds[0].edges if e.path}))
+            and any(lane.objection(g.context, g.filler, paid=False) is None for g in lane.grounds)
+        }
+
+    def generated(self, drawing: Drawing) -> None:
+        campaign, orders = self._campaign, self.orders()
+        self._settle()
+        for lane in (lane for lane in self.lanes if lane.subject.name in orders):
+            name, drawn = lane.subject.name, None
+            while drawn is None and not campaign.stop:
+                drawn = drawing.take(name, 0.1)
+                campaign.show()
+            if drawn is None or drawn.gap:
+                why = drawn.gap if drawn else campaign.stop or ""
+                campaign.card.untested(name, "", "values from Schemathesis", why)
+            if drawn is not None:
+                source = partial(self._mixes, drawn.values, orders[name])
+                self._round([lane], source, fixed=False, paid=False)
+
+    def _mixes(
+        self, drawn: list[dict[str, object]], ordered: int, lane: Lane, ground: Ground
+    ) -> list[Edge]:
+        number, total = lane.grounds.index(ground), len(lane.grounds)
+        chance = random.Random(f"{self._campaign.seed} {lane.subject.name} {number}")
+        count = _MIXES_A_VALUE * ordered // total + 1
+        mixes = cases.generated(
+            lane.subject, ground.filler, lane.sendable(ground), drawn, chance, count
+        )
+        whole = (Edge(cases.GENERATED, value) for value in drawn[number::total])
+        return list({repr(edge.value): edge for edge in (*whole, *mixes)}.values())
+
+    def _round(
+        self, lanes: Sequence[Lane], source: Source, *, fixed: bool, paid: bool = True
+    ) -> None:
+        """Reads run side by side. A tool's writes take turns, and so do all of unknown effect."""
+        reads: list[Batch] = []
+        queues: dict[str, list[Batch]] = defaultdict(list)
+        for lane in lanes:
+            for ground in lane.grounds:
+                harmless, changing, unknown = [], [], False
+                for edge in source(lane, ground):
+                    impact = lane.impact(ground.context, edge.value)
+                    if impact.harmless:
+                        harmless.append(edge)
+                    elif objection := lane.objection(ground.context, edge.value, paid=paid):
+                        lane.leave_out(edge, objection, fixed=fixed and paid)
+                    else:
+                        changing.append(edge)
+                        unknown |= bool(impact.unknown)
+                work = partial(lane.work, ground, fixed=fixed)
+                for start in range(0, len(harmless), _BATCH):
+                    reads.append(partial(work, harmless[start : start + _BATCH], changes=False))
+                shared = not lane.seat(changes=True).own
+                for start in range(0, len(changing), 4 * _BATCH):
+                    batch = partial(work, changing[start : start + 4 * _BATCH], changes=True)
+                    queues["" if shared or unknown else lane.subject.name].append(batch)
+        self._campaign.in_parallel([*(partial(_in_turn, q) for q in queues.values()), *reads])
+        for inquiry in self._inquiries:
+            inquiry.follow_up()
+
+
+def _in_turn(batches: Sequence[Batch]) -> None:
+    for batch in batches:
+        batch()
+
+
+def _fillers(_: Lane, ground: Ground) -> list[Edge]:
+    return [Edge(FILLER, value) for value in ground.context.fillers]
