@@ -24,6 +24,7 @@ _REFUSAL = re.compile(
     r"|must|needs?|requires?|required|cannot|can't|refused|error)\b",
     re.IGNORECASE,
 )
+_CUT_MARK = re.compile(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$")
 _ENTRY_ID = re.compile(r"mem_[\w.:~=+/-]*[\w=-]")
 
 
@@ -166,14 +167,13 @@ def ends_with(history: str, reply: str) -> bool:
     return not re.match(r" ?\w", rest) and len(re.findall(r"\w", rest)) <= 120
 
 
-def cut_short(full: str, stored: str) -> bool:
-    """Whether a line of `stored` is a line of `full` that breaks off well before its end."""
-    lines = [line.strip() for line in full.split("\n")]
+def cut_short(answer: Seen, stored: str) -> bool:
+    """Whether `stored` has a line of the answer that breaks off in mid-sentence."""
+    texts = [text for text in _says(answer) if not text.startswith("{")]
+    lines = [line.strip() for text in texts for line in text.split("\n")]
     for line in stored.split("\n"):
-        tail = re.sub(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$", "", line[-80:].rstrip())[
-            -30:
-        ]
-        for whole in lines if len(tail) == 30 else ():
+        tail = _CUT_MARK.sub("", line.rstrip()[-80:])[-30:]
+        for whole in lines if len(tail) == 30 and tail[-1] not in ".!?" else ():
             rest = whole.rpartition(tail)[2] if tail in whole else ""
             if len(rest) > 60 and rest[-60:-20] not in stored:
                 return True

@@ -1,5 +1,6 @@
 """The small calls with which watching and clean-up look at an account and change it."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,4 +63,5 @@ class Holdings:
         answer = self.call(tools.WORKFLOW, action="groups")
         if not answer.succeeded:
             raise Undecided(f"the groups could not be listed: {answer.describe()}")
-        return any(name.lower() in text.lower() for text in answer.says)
+        whole = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.IGNORECASE)
+        return any(map(whole.search, answer.says))

@@ -106,7 +106,7 @@ steps:
     expect:
       that:
         it has the whole goal: "${not missing(answer.text, [goal])}"
-        it has the whole of the mission's answer: "${is_async(started) or not cut_short(started.text, answer.text)}"
+        it has the whole of the mission's answer: "${is_async(started) or not cut_short(started, answer.text)}"
   - when: "${execution and 'results' in features}"
     steps:
       - call: plungeai_get_result
@@ -115,7 +115,7 @@ steps:
       - when: "${answer.ok and accepted(answer)}"
         check:
           it has the result: "${any([shares(text, stored.text, goal) for text in strings([answer.text, answer.data, started.text])])}"
-          it has all of the result: "${not cut_short(answer.text, stored.text)}"
+          it has all of the result: "${not cut_short(answer, stored.text)}"
   - when: "${len(run) > 12}"
     each: {near: ["${run[:-2]}", "${run}x"]}
     call: plungeai_memory
