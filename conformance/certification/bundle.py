@@ -1,0 +1,85 @@
+"""certificate.zip: its members, and reading one that nobody has vouched for yet."""
+
+import io
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import UsageError
+from .statement import Rejected
+
+FILE_NAME = "certificate.zip"
+ENVELOPE, PAGE = "statement.dsse.json", "certificate.html"
+REPORT, EXCHANGES, SUITE = "report.json", "exchanges.jsonl", "suite/"
+
+MAX_BYTES = 256 * 2**20
+"""For all members together, unpacked."""
+MAX_PACKED = 32 * 2**20
+MAX_ENVELOPE = 2**20
+MAX_MEMBERS = 1000
+_END, _END_BYTES, _ENTRY = b"PK\x05\x06", 22, b"PK\x01\x02"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+
+
+def pack(members: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_PACKED + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _undamaged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise Rejected(f"{what} is damaged ({error})") from None
+
+
+class Archive:
+    """Nothing is unpacked before it is asked for, and nothing to disk."""
+
+    def __init__(self, packed: bytes) -> None:
+        if len(packed) > MAX_PACKED:
+            raise Rejected(f"it is larger than {MAX_PACKED // 2**20} MiB")
+        # Counted before zipfile makes an object of each. A few may turn up in packed data.
+        if packed.count(_ENTRY) > MAX_MEMBERS:
+            raise Rejected(f"it has more than {MAX_MEMBERS:,} members")
+        with _undamaged("the zip file"):
+            self._zip = zipfile.ZipFile(io.BytesIO(packed))
+        members = self._zip.infolist()
+        self.names = [member.orig_filename for member in members]
+        for name, times in Counter(self.names).items():
+            if times > 1:
+                raise Rejected(f"it holds {name} {times} times")
+        if sum(member.file_size for member in members) > MAX_BYTES:
+            raise Rejected(f"it would unpack to more than {MAX_BYTES // 2**20} MiB")
+        starts = min((member.header_offset for member in members), default=0)
+        if starts or not packed[-_END_BYTES:].startswith(_END) or any(m.comment for m in members):
+            raise Rejected("the zip file holds data outside its members")
+        if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+            raise Rejected("a member is packed with another method than deflate")
+
+    def read(self, name: str, most: int = MAX_BYTES) -> bytes:
+        if name not in self.names:
+            raise Rejected(f"{name} is missing")
+        size = self._zip.getinfo(name).file_size
+        if size > most:
+            raise Rejected(f"{name} would unpack to more than {most // 2**20} MiB")
+        with _undamaged(name), self._zip.open(name) as member:
+            # Without a length, zipfile would first inflate a member that understates its size.
+            return member.read(size + 1)
