@@ -1,13 +1,12 @@
 """Faults of the run journal: what enters it, search_runs and get_run."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 
 from ..rules.call import Call
 from ..store import Row
 from ..variants import Change, around, swap
+from .matching import as_pattern
 from .slips import MEMORY, fault, finds_anyones, flagged, lists_everyones, returning, reword
 
 Runs = Callable[[Call, int], list[int]]
@@ -29,16 +28,15 @@ def hits_where(test: str) -> Callable[[Call, str], list[int]]:
     return lambda call, word: call.store.column(sql, call.account, word)
 
 
-def hit_for_each_occurrence(call: Call, word: str) -> list[int]:
-    runs = call.store.rows("SELECT position, folded FROM journal WHERE account = ?", call.account)
-    return [position for position, goal in runs for _ in range(goal.count(word))]
+def scored_by(score: Callable[[str, str], int]) -> Change:
+    """A word gives a run `score(goal, word)` points."""
 
+    def hits(call: Call, word: str) -> list[int]:
+        sql = "SELECT position, folded FROM journal WHERE account = ?"
+        runs = call.store.rows(sql, call.account)
+        return [position for position, goal in runs for _ in range(score(goal, word))]
 
-def hits_as_pattern(call: Call, word: str) -> list[int]:
-    runs = call.store.rows("SELECT position, folded FROM journal WHERE account = ?", call.account)
-    with suppress(re.error):
-        return [position for position, goal in runs if re.search(word, goal)]
-    return []
+    return swap("journal", hits=hits)
 
 
 def among_latest(hits: Callable[[Call, str], list[int]], call: Call, word: str) -> list[int]:
@@ -148,7 +146,7 @@ FAULTS = (
         "search-words-as-regex",
         "journal.search.matches",
         "Each word of the query is a regular expression.",
-        swap("journal", hits=hits_as_pattern),
+        scored_by(as_pattern),
     ),
     fault(
         "search-ascii-words-only",
@@ -178,7 +176,7 @@ FAULTS = (
         "ranked-by-occurrences",
         "journal.search.ranking",
         "A word counts each time that it occurs in a goal.",
-        swap("journal", hits=hit_for_each_occurrence),
+        scored_by(str.count),
     ),
     fault(
         "no-fallback",

@@ -1,6 +1,7 @@
 """Faults of how old_text finds its entry, and of remember's refusals."""
 
 import re
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -27,7 +28,7 @@ Locate = Callable[[Call, Shelf, str], int | Answer]
 
 
 def as_pattern(entry: str, text: str) -> bool:
-    with suppress(re.error):
+    with suppress(re.error), warnings.catch_warnings(action="ignore"):
         return bool(re.search(text, entry))
     return False
 
