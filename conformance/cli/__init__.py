@@ -34,7 +34,7 @@ exit status: 0 passed, 1 a deviation, 2 bad usage or a bad file, 3 inconclusive"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = [*(sys.argv[1:] if argv is None else argv)]  # in this package, `list` is a command
     parser = argparse.ArgumentParser(
         prog="plunge-conformance",
         description="Conformance tests for MCP servers and PlungeAI's tools.",

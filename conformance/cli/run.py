@@ -35,7 +35,8 @@ def main(args: argparse.Namespace) -> int:
         from ..reporting.terminal import Terminal
         from . import baselines, dry_run, selection
 
-        suite = selection.select(selection.load(args), args)
+        whole = selection.load(args)
+        suite = selection.select(whole, args)
         known = baselines.read(args)
         options = wait_for_options()
         with launch.running(replace(options, out=None) if args.dry_run else options) as run:
@@ -45,6 +46,7 @@ def main(args: argparse.Namespace) -> int:
             terminal.start(run.address, len(suite.scenarios))
             results = []
             run.connect()
+            run.problems += selection.unmatched(whole, args)
             for result in run.results(suite, known):
                 terminal.result(result)
                 results.append(result)

@@ -71,12 +71,16 @@ def _remember(arguments: Arguments, owned: Owned) -> Impact:
     ours = (
         (content is not None or old_text is not None)
         and (content is None or all(map(owned.marks, _entries(content))))
-        and (owned.selects(old_text) if selects or old_text is not None else True)
+        and (names_ours(old_text, owned) if selects or old_text is not None else True)
     )
     # Even a call with only old_text leaves a trace, in case the server stores that.
     text = as_text(old_text if content is None else content)
     traces = [Trace(ENTRY, text[:LONGEST_OLD_TEXT])] if owned.marks(text) else []
     return _writing("memory", ours, *traces, private=True)
+
+
+def names_ours(old_text: Any, owned: Owned) -> bool:
+    return owned.selects(old_text) or (owned.marks(old_text) and old_text in owned.ids)
 
 
 def _entries(content: Any) -> list[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...engine.stops import Skip
 from . import tools
-from .effects import LONGEST_OLD_TEXT
+from .effects import LONGEST_OLD_TEXT, names_ours
 from .holdings import Holdings
 
 MAX_ROUNDS = 500
@@ -18,6 +18,8 @@ def remove_tagged(account: Holdings, contents: Sequence[str]) -> bool:
     shown = {store: listing for store, listing in listings.items() if tag in listing}
     if not shown and tag not in account.recall():
         return True
+    # Entries that differ only after a bar have no other name than their whole text.
+    account.session.owned.ids.update(map(str.strip, contents))
     for store, listing in (shown or listings).items():
         for _ in range(MAX_ROUNDS):
             if not _remove_one(account, store, listing, contents):
@@ -43,7 +45,7 @@ def _remove_one(account: Holdings, store: str, listing: str, contents: Sequence[
     return any(
         account.remove(store, old, from_private=not any(old in c for c in contents)).succeeded
         for old in dict.fromkeys(_selectors(owned.tag, listing, contents))
-        if owned.selects(old)
+        if names_ours(old, owned)
     )
 
 
