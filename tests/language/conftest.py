@@ -1,0 +1,3 @@
+from support.harness import harness
+
+__all__ = ["harness"]
