@@ -83,7 +83,7 @@ def known_capabilities(initialize: Method, request: Invocation) -> Json:
 
 
 def assumes_capabilities(sound: Callable[..., str], rpc: RpcParts, message: Json, era: str) -> str:
-    params = params_of(message) | {"_meta": {CAPABILITIES_KEY: {}} | meta_of(message)}
+    params: Json = {**params_of(message), "_meta": {CAPABILITIES_KEY: {}, **meta_of(message)}}
     return sound(rpc, message | {"params": params}, era)
 
 
@@ -162,6 +162,12 @@ FAULTS = (
         "mcp.json.parse-error",
         "A body that is not JSON is error -32600.",
         on_error("rpc.parse", jsonrpc.PARSE_ERROR, code=INVALID_REQUEST),
+    ),
+    fault(
+        "parse-error-has-id-zero",
+        "mcp.json.parse-error",
+        "An id that could not be read is given as 0.",
+        changing_ids("rpc.failure", lambda id_: 0 if id_ is None else id_),
     ),
     fault(
         "invalid-request-is-internal-error",

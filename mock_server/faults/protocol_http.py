@@ -191,8 +191,8 @@ FAULTS = (
     ),
     fault(
         "header-mismatch-has-draft-code",
-        "mcp.headers.match",
-        "A header mismatch is error -32001.",
+        "mcp.headers.required",
+        "A missing or mismatched header is error -32001.",
         on_error("http.check_header", HEADER_MISMATCH, code=-32001),
     ),
     fault(

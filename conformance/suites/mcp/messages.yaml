@@ -74,8 +74,11 @@ steps:
         body: "${body}"
         expect:
           any_of:
-            - {rpc_error: -32700, that: {the error has no id: "${answer.json.id == null}"}}
+            - rpc_error: -32700
+              that: {"the id is null, or a placeholder word": "${answer.json.id in [null, text(answer.json.id)]}"}
             - {status: 4xx, that: {the refusal is not JSON-RPC: "${answer.json.jsonrpc == null}"}}
+      - covers: mcp.json.parse-error-id
+        check: {the error has no id: "${answer.rpc_error == null or answer.json.id == null}"}
 ---
 id: mcp/invalid-request
 covers: [mcp.request.invalid]
@@ -163,7 +166,7 @@ steps:
   - use: claims
   - assume:
       the server speaks 2025-03-26, the one revision with batches: "${legacy[0] in claimed}"
-      batches are binding, or HTTP can tell a refusal from silence: "${claimed == legacy[:1] or 'http' in features}"
+      the transport is HTTP (on stdio a later server meets a batch with silence): "${claimed == legacy[:1] or 'http' in features}"
   - when: "${claimed == legacy[:1]}"
     covers: mcp.batch.received
     use: batch

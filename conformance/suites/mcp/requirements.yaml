@@ -13,7 +13,8 @@ requirements:
   mcp.id.echoed: {required: "Any string or integer is an id, and comes back with its value and type, in results and in errors."}
   mcp.method.unknown: {required: An unknown method is error -32601.}
   mcp.json.any-layout: {required: "White space, escapes and the order of members do not change a request."}
-  mcp.json.parse-error: {required: "A body that is not JSON is refused; if with a JSON-RPC error, then -32700 with no id."}
+  mcp.json.parse-error: {required: "A body that is not JSON is refused; if with a JSON-RPC error, then -32700, and not under a number that a request could have."}
+  mcp.json.parse-error-id: {advisory: "A parse error's id is null or absent, and no placeholder."}
   mcp.request.invalid: {required: "A request whose method is no string is refused, as the client's mistake."}
   mcp.request.strict: {advisory: "Any other invalid request is refused too: a wrong jsonrpc member, a null id, an empty batch."}
   mcp.meta.open: {required: A request may carry _meta keys that the server does not know.}
