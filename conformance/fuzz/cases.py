@@ -11,7 +11,7 @@ from .subjects import Arguments, Subject
 from .validity import Validity
 
 PAIR, GENERATED = "pairs of boundaries", "generated"
-_MOST_PAIRS = 150
+_MOST_PAIRED = 200
 _BULKY = 5000
 
 
@@ -39,19 +39,29 @@ def _apart(first: Edge, second: Edge) -> bool:
     return first.path[:shared] != second.path[:shared]
 
 
-def pairs(subject: Subject, filler: Arguments, edges: Sequence[Edge]) -> list[Edge]:
+def _is_small(edge: Edge) -> bool:
+    return len(str(edge.value)) < _BULKY
+
+
+def pairs(subject: Subject, filler: Arguments, edges: Sequence[Edge], most: int) -> list[Edge]:
     """Two of the parameters that the filler uses, each at a boundary. The plainest come first."""
-    used = [e for e in _usable(subject, edges) if e.path[0] in filler and e.value != filler]
-    used = sorted(used, key=lambda edge: edge.tier)[:_MOST_PAIRS]
-    chosen = [(a, b) for a, b in combinations(used, 2) if a.tier is Tier.BOUNDS and _apart(a, b)]
+    used = [
+        edge
+        for edge in _usable(subject, edges)
+        if edge.path[0] in filler and edge.value != filler and (edge.inside or _is_small(edge))
+    ]
+    used = sorted(used, key=lambda edge: edge.tier)[:_MOST_PAIRED]
+    chosen = [
+        (a, b)
+        for a, b in combinations(used, 2)
+        if a.tier is Tier.BOUNDS and _apart(a, b) and (b.tier is Tier.BOUNDS or _is_small(a))
+    ]
     # Shuffled the same way in every run, so that no one parameter takes all the places.
     random.Random(0).shuffle(chosen)
-    chosen.sort(key=lambda pair: pair[1].tier is not Tier.BOUNDS)
-    plain = sum(b.tier is Tier.BOUNDS for _, b in chosen)
-    return [
-        Edge(PAIR, _laid_over(a.value, b.value, b.path))
-        for a, b in chosen[: min(max(plain, _MOST_PAIRS), 4 * _MOST_PAIRS)]
-    ]
+    chosen.sort(key=lambda pair: (pair[1].tier is not Tier.BOUNDS, sum(not e.inside for e in pair)))
+    made = [Edge(PAIR, _laid_over(a.value, b.value, b.path)) for a, b in chosen[:most]]
+    gap = f"an action gets {most} pairs of boundaries; a longer --max-time allows more"
+    return made + [Edge("further pairs", gap=gap)] * (len(chosen) > most)
 
 
 def generated(
@@ -67,7 +77,7 @@ def generated(
     A generated object alone seldom gets past a tool's own checks, or carries the tag that the
     guard asks for, so most cases keep part of the filler.
     """
-    small = [edge for edge in _usable(subject, edges) if len(str(edge.value)) < _BULKY]
+    small = [edge for edge in _usable(subject, edges) if _is_small(edge)]
     for _ in range(count):
         value, donor = dict(filler), chance.choice(drawn) if drawn else {}
         for name in chance.sample(list(donor), min(len(donor), chance.randint(1, 3))):

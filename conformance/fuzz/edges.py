@@ -12,6 +12,7 @@ from .validity import EXACT, INT32, Path
 
 MEMBER, OMITTED, EMPTY = "each listed value", "missing", "empty"
 SURROGATE = "lone surrogate"
+_WIDE = "maximum length in two-byte letters"
 _LONG = 10_000
 _MOST_MEMBERS = 50
 # Awkward to parse, quote or store, and harmless even where a server executes it.
@@ -135,7 +136,7 @@ def _text(schema: Schema, filler: str) -> Iterator[Edge]:
     most = int(schema.get("maxLength", 0))
     if len(filler) < most <= MOST_CHARACTERS:
         wide = pad(filler, most, "é")
-        yield Edge("maximum length in two-byte letters", wide, outside=(wide + "é",))
+        yield Edge(_WIDE, wide, outside=(wide + "é",))
         if most < _LONG:
             yield Edge("maximum length in emoji", pad(filler, most, "🙂"), Tier.TEXT)
             yield Edge("far beyond the maximum length", pad(filler, 2 * most + 100), Tier.TYPES)
@@ -208,8 +209,10 @@ def _object(schema: Schema, filler: dict[str, Any]) -> Iterator[Edge]:
             return {**filler, name: member}
 
         yield Edge(OMITTED, {k: v for k, v in filler.items() if k != name}, path=(name,))
-        ordinary = filler[name] if name in filler else sample(part)
-        yield from (edge.within(name, put) for edge in _edges(part, ordinary))
+        for edge in _edges(part, filler[name] if name in filler else sample(part)):
+            # Escaped, such text is six times its length: too much for a member that goes unused.
+            if name in filler or edge.label != _WIDE or len(edge.value) < _LONG:
+                yield edge.within(name, put)
 
 
 _BY_KIND: dict[str, Callable[[Schema, Any], Iterator[Edge]]] = {

@@ -13,7 +13,6 @@ from .edges import Edge, Tier
 from .inquiry import Inquiry
 from .lanes import FILLER, Ground, Lane
 from .subjects import Subject
-from .validity import place
 
 Source = Callable[[Lane, Ground], Iterable[Edge]]
 Batch = Callable[[], None]
@@ -33,6 +32,7 @@ class Inputs:
     def boundaries(self, meanwhile: Callable[[], object]) -> None:
         """`meanwhile` is called once the likeliest cases have had the machine to themselves."""
         self._settle()
+        self._round(self.lanes, partial(self._edges, None), fixed=True)
         for tier in Tier:
             self._round(self.lanes, partial(self._edges, tier), fixed=True)
             meanwhile()
@@ -50,26 +50,26 @@ class Inputs:
             self._settled = True
             self._round(self.lanes, _fillers, fixed=True)
 
-    def _edges(self, tier: Tier, lane: Lane, ground: Ground) -> list[Edge]:
-        chosen = [edge for edge in ground.edges if edge.tier is tier]
-        for edge in chosen:
-            if edge.gap:
-                self._campaign.card.untested(
-                    lane.subject.name, place(edge.path), edge.label, edge.gap
-                )
+    def _edges(self, tier: Tier | None, lane: Lane, ground: Ground) -> list[Edge]:
+        """Before any tier comes each bound and type once, in the first context that uses it."""
+
+        def rank(edge: Edge) -> Tier | None:
+            users = (g for g in lane.grounds if edge.path and edge.path[0] in g.filler)
+            leads = edge.tier is not Tier.TEXT and ground is next(users, lane.grounds[0])
+            return None if leads else edge.tier
+
         # Should paid calls run out, they have gone to the bounds of what the action itself takes.
-        return sorted(
-            (edge for edge in chosen if not edge.gap and lane.can_send(edge)),
-            key=lambda edge: (
-                "maximum" not in edge.label,
-                not edge.path or edge.path[0] not in ground.filler,
-            ),
-        )
+        def urgency(edge: Edge) -> tuple[object, ...]:
+            used = bool(edge.path) and edge.path[0] in ground.filler
+            return edge.tier, "maximum" not in edge.label, not used
+
+        return sorted((e for e in lane.sendable(ground, gaps=True) if rank(e) is tier), key=urgency)
 
     def _pairs(self, lane: Lane, ground: Ground) -> list[Edge]:
         if self._campaign.stop:
             return [Edge(cases.PAIR, ground.filler)]
-        return cases.pairs(lane.subject, ground.filler, lane.sendable(ground))
+        most = int(lane.subject.pairs * self._campaign.effort) // len(lane.grounds)
+        return cases.pairs(lane.subject, ground.filler, lane.sendable(ground), most)
 
     def orders(self) -> dict[str, int]:
         """How many values to generate for each tool that can be called at all."""
@@ -118,7 +118,9 @@ class Inputs:
                 harmless, changing, unknown = [], [], False
                 for edge in source(lane, ground):
                     impact = lane.impact(ground.context, edge.value)
-                    if impact.harmless:
+                    if edge.gap:
+                        lane.note_gap(edge, edge.gap)
+                    elif impact.harmless:
                         harmless.append(edge)
                     elif objection := lane.objection(ground.context, edge.value, paid=paid):
                         lane.leave_out(edge, objection, fixed=fixed and paid)

@@ -98,12 +98,17 @@ class Lane:
             return Skip("it costs too much")
         return self.campaign.run.rig.guard.objection(impact, throwaway)
 
-    def can_send(self, edge: Edge) -> bool:
+    def sendable(self, ground: Ground, *, gaps: bool = False) -> list[Edge]:
         # On stdio a line that cannot be parsed gets no answer, which would look like a hang.
-        return edge.label != edges.SURROGATE or "http" in self.campaign.run.rig.facts.present
+        http = "http" in self.campaign.run.rig.facts.present
+        return [
+            edge
+            for edge in ground.edges
+            if (gaps or not edge.gap) and (http or edge.label != edges.SURROGATE)
+        ]
 
-    def sendable(self, ground: Ground) -> list[Edge]:
-        return [edge for edge in ground.edges if not edge.gap and self.can_send(edge)]
+    def note_gap(self, edge: Edge, why: Stop | str) -> None:
+        self.campaign.card.untested(self.subject.name, place(edge.path), edge.label, why)
 
     @contextmanager
     def bench(self, ground: Ground, *, changes: bool) -> Iterator[Bench]:
@@ -139,7 +144,7 @@ class Lane:
     def leave_out(self, edge: Edge, why: Stop, *, fixed: bool) -> None:
         if fixed:
             with self.campaign.card.lock:
-                self.campaign.card.untested(self.subject.name, place(edge.path), edge.label, why)
+                self.note_gap(edge, why)
                 skip = why if isinstance(why, Skip) else Skip(str(why))
                 for entry in (self.whole, *self.entries.values()):
                     entry.skip(skip)

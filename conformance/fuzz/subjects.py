@@ -59,6 +59,8 @@ class Witness:
 class Subject:
     strict = False
     """Whether documents, and not only a schema, say that other types and spellings are refused."""
+    pairs = 1200
+    """How many pairs of boundaries its contexts share."""
     past_validation = NEVER
     """Refusals that can only come after the arguments were taken as valid."""
     documented = NEVER

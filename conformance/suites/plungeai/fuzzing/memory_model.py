@@ -254,4 +254,18 @@ class MemoryMachine(Machine):
             if move.rule == "replace"
         ]
         plainer = [swapped(text, plain) for text in _TEXTS[3:] for plain in _TEXTS[:3]]
-        return [*super().simpler(moves), swapped("user", "memory"), *direct, *plainer]
+        # Without the disputed calls, the finding replays on every server.
+        undisputed = [
+            [*moves[:place], other, *moves[place + 1 :]]
+            for place, move in enumerate(moves)
+            if "forget" in move.rule or "REST" in move.rule
+            for other in (
+                Move("recall", move.who),
+                *(
+                    Move("remove", move.who, (s, *move.details[-1:]))
+                    for s in STORES
+                    if move.details
+                ),
+            )
+        ]
+        return [*super().simpler(moves), swapped("user", "memory"), *direct, *undisputed, *plainer]

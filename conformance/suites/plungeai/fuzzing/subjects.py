@@ -208,6 +208,8 @@ class Learn(_Documented):
 class Supporting(Subject):
     """The documents give no schema for these, but for `user_request`."""
 
+    pairs = 150
+
     def __init__(self, tool: Mapping[str, Any]) -> None:
         schema = tool.get("inputSchema", {})
         properties = schema.get("properties") if isinstance(schema, dict) else None
