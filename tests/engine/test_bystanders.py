@@ -85,8 +85,22 @@ def test_another_jobs_entry_is_no_damage_and_is_left_alone(harness, mock, fixtur
     assert (theirs in me.entries("user")) == comes
 
 
-def test_a_miss_that_another_job_may_have_caused_is_an_error(harness, mock):
-    recall = call("memory", action="recall")
+def test_another_jobs_entry_during_the_first_look_is_no_damage(harness, mock):
+    mock.load("empty")
+    theirs = [Tags().draw()]
+
+    def other_job(given, forward):
+        if given.get("operation") == "remove" and theirs:
+            mock_calls.remember(mock.account(), theirs.pop(), target="user")
+
+    with relay(mock, other_job) as url:
+        assert harness.run(TWO, url, WRITE).status == 0
+
+
+@pytest.mark.parametrize(
+    "recall", [call("memory", action="recall"), call("workflow", action="groups")]
+)
+def test_a_miss_that_another_job_may_have_caused_is_an_error(harness, mock, recall):
     steps = (
         recall | {"save": "before"},
         call("chat", action="list_sessions"),
@@ -95,7 +109,9 @@ def test_a_miss_that_another_job_may_have_caused_is_an_error(harness, mock):
 
     def other_job(given, forward):
         if given.get("action") == "list_sessions":
-            mock_calls.remember(mock.account(), Tags().draw())
+            me, tag, bots = mock.account(), Tags().draw(), ["bot-pricing", "bot-translator"]
+            mock_calls.remember(me, tag)
+            me.call("plungeai_workflow", action="group_set", group=tag, members=bots)
 
     with relay(mock, other_job) as url:
         ran = harness.run(scenario(*steps), url)

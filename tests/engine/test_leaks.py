@@ -135,7 +135,8 @@ def test_a_local_servers_log_is_masked_once_it_may_hold_private_text(harness):
         "for message in map(json.loads, sys.stdin):\n"
         "    if message['method'] == 'tools/call': sys.exit('PRIVATE')\n"
         "    result = {'protocolVersion': '2025-06-18', 'capabilities': {}, 'tools': []}\n"
-        "    if 'id' in message: print(json.dumps({'jsonrpc': '2.0', 'id': message['id'], 'result': result}), flush=True)\n"
+        "    answer = {'jsonrpc': '2.0', 'id': message.get('id'), 'result': result}\n"
+        "    if 'id' in message: print(json.dumps(answer), flush=True)\n"
     )
     server = shlex.join([sys.executable, harness.write(code, "server.py")])
     ran = harness("run", harness.write(scenario(*REVEALING["recall"])), "--stdio", server)

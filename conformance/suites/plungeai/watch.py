@@ -40,6 +40,10 @@ def _letters(line: str) -> str:
     return _NOT_WORDING.sub("", line)
 
 
+def _within(lines: Lines, stores: set[str]) -> Lines:
+    return Counter({key: times for key, times in lines.items() if key[0] in stores})
+
+
 @dataclass(frozen=True, slots=True)
 class _View:
     """What `read` showed of each store."""
@@ -94,14 +98,14 @@ class Watch:
             self._compare_skills()
 
     def disturbed(self) -> bool:
-        """Whether entries of other runs came or went while this session was reading."""
+        """Whether things of other runs came or went between two equal reads of this session."""
         session, seen = self._session, defaultdict[str, set[tuple[str, ...]]](set)
         for record in session.records:
             ours = record.exchange.account == self._name
-            if ours and "memory" in session.impact(record.call).reads:
+            if ours and session.impact(record.call).reads:
                 answer = answers.read(record.call, record.exchange)
                 if answer.succeeded:
-                    seen[repr(record.call)].add(tuple(self._of_other_runs(answer.text)))
+                    seen[repr(record.call)].add(tuple(self._of_other_runs("\n".join(answer.says))))
         return any(len(variants) > 1 for variants in seen.values())
 
     def _of_other_runs(self, text: str) -> Iterator[str]:
@@ -142,9 +146,10 @@ class Watch:
         if saved:
             self._account.remove(store, tag)
             after = self._look()
-        filled = [name for name in tools.STORES if after.has_tags(name) > start.has_tags(name)]
-        hidden = Counter({key: n for key, n in self._layout.items() if key[0] in filled})
-        self._compare(start, after, hidden)
+        # A tagged entry that has come since the start, perhaps another run's, hides layout too.
+        filled = {name for name in tools.STORES if after.has_tags(name) > start.has_tags(name)}
+        self._layout |= _within(start.lines() - after.lines(), filled - {store})
+        self._compare(start, after, _within(self._layout, filled))
 
     def _compare(self, start: _View, now: _View, layout: Lines) -> None:
         if lost := list(start.lost(now, layout)):
