@@ -70,14 +70,19 @@ def draw(suite: Suite, jobs: Sequence[Job], version: int) -> Edition:
     drawn = {n: replace(it, requirements=tuple(mandatory[n])) for n, it in _PROFILES.items()}
     drawn[CORE] = replace(drawn[CORE], where_applicable=tuple(conditional))
     edition = Edition(profiles.FORMAT_VERSION, version, DEAR, drawn)
-    unasked = {name: it for name, it in drawn.items() if name == CORE or it.advertised}
-    cost = sum(job.impact.model_runs for job in choose(jobs, edition, unasked))
-    if cost > DEFAULT_MODEL_RUNS:
-        raise UsageError(
-            f"{', '.join(unasked)} would cost {cost} model runs, and the default cap is "
-            f"{DEFAULT_MODEL_RUNS}; make scenarios cheaper, or let fewer profiles claim themselves"
-        )
+    if _unasked_cost(edition, jobs) > DEFAULT_MODEL_RUNS:
+        print(f"missions must now be claimed by name: it no longer fits {DEFAULT_MODEL_RUNS} runs")
+        by_name = replace(drawn["missions"], advertised=False)
+        edition = replace(edition, profiles=drawn | {"missions": by_name})
+    if (cost := _unasked_cost(edition, jobs)) > DEFAULT_MODEL_RUNS:
+        raise UsageError(f"core costs {cost} model runs; the default cap is {DEFAULT_MODEL_RUNS}")
     return edition
+
+
+def _unasked_cost(edition: Edition, jobs: Sequence[Job]) -> int:
+    """For a server that advertises everything and names nothing."""
+    claims = {name: it for name, it in edition.profiles.items() if name == CORE or it.advertised}
+    return sum(job.impact.model_runs for job in choose(jobs, edition, claims))
 
 
 def _home(name: str, jobs: Sequence[Job]) -> str:

@@ -27,6 +27,8 @@ class Release:
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """The suites that `verify` accepts. Entries are only ever added."""
+
     format_version: int
     releases: tuple[Release, ...]
 

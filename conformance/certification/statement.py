@@ -30,6 +30,8 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Predicate:
+    """What the statement says of a server. Its version is part of the `predicateType`."""
+
     address: str
     server: str
     revision: str | None

@@ -11,13 +11,15 @@ import msgspec
 from ..results import FORMAT_VERSION, Report
 
 
-def derive() -> dict[str, Any]:
-    definitions = msgspec.json.schema(Report)["$defs"]
-    report = definitions.pop("Report")
-    report["properties"]["format_version"] = {"const": FORMAT_VERSION}
+def derive(kind: type = Report, version: int | None = FORMAT_VERSION) -> dict[str, Any]:
+    """The same serves other formats that are a dataclass."""
+    definitions = msgspec.json.schema(kind)["$defs"]
+    top = definitions.pop(kind.__name__)
+    if version is not None:
+        top["properties"]["format_version"] = {"const": version}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **report,
+        **top,
         "$defs": definitions,
     }
 
