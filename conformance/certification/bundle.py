@@ -20,7 +20,7 @@ MAX_BYTES = 256 * 2**20
 MAX_PACKED = 32 * 2**20
 MAX_ENVELOPE = 2**20
 MAX_MEMBERS = 1000
-_END, _END_BYTES, _ENTRY = b"PK\x05\x06", 22, b"PK\x01\x02"
+_END, _END_BYTES, _ENTRY, _HEADER_BYTES = b"PK\x05\x06", 22, b"PK\x01\x02", 30
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 
 
@@ -50,6 +50,16 @@ def _undamaged(what: str) -> Iterator[None]:
         raise Rejected(f"{what} is damaged ({error})") from None
 
 
+def _is_tight(archive: zipfile.ZipFile) -> bool:
+    """Other programs would unpack a member hidden in a gap, or rename one by an extra field."""
+    end = 0
+    for member in sorted(archive.infolist(), key=lambda it: it.header_offset):
+        if member.header_offset != end or member.extra or member.comment:
+            return False
+        end += _HEADER_BYTES + len(member.orig_filename.encode()) + member.compress_size
+    return end == archive.start_dir
+
+
 class Archive:
     """Nothing is unpacked before it is asked for, and nothing to disk."""
 
@@ -63,13 +73,13 @@ class Archive:
             self._zip = zipfile.ZipFile(io.BytesIO(packed))
         members = self._zip.infolist()
         self.names = [member.orig_filename for member in members]
+        self._members = dict(zip(self.names, members, strict=True))
         for name, times in Counter(self.names).items():
             if times > 1:
                 raise Rejected(f"it holds {name} {times} times")
         if sum(member.file_size for member in members) > MAX_BYTES:
             raise Rejected(f"it would unpack to more than {MAX_BYTES // 2**20} MiB")
-        starts = min((member.header_offset for member in members), default=0)
-        if starts or not packed[-_END_BYTES:].startswith(_END) or any(m.comment for m in members):
+        if not (packed[-_END_BYTES:].startswith(_END) and _is_tight(self._zip)):
             raise Rejected("the zip file holds data outside its members")
         if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
             raise Rejected("a member is packed with another method than deflate")
@@ -77,9 +87,9 @@ class Archive:
     def read(self, name: str, most: int = MAX_BYTES) -> bytes:
         if name not in self.names:
             raise Rejected(f"{name} is missing")
-        size = self._zip.getinfo(name).file_size
+        size = self._members[name].file_size
         if size > most:
             raise Rejected(f"{name} would unpack to more than {most // 2**20} MiB")
-        with _undamaged(name), self._zip.open(name) as member:
+        with _undamaged(name), self._zip.open(self._members[name]) as member:
             # Without a length, zipfile would first inflate a member that understates its size.
             return member.read(size + 1)

@@ -57,18 +57,27 @@ _WITH_OTHER_TOOLS = ("learn.async.status", "learn.async.result", "learn.executio
 
 
 def draw(suite: Suite, jobs: Sequence[Job], version: int) -> Edition:
-    """Each binding requirement goes to the least demanding profile in which it can be checked."""
+    """Each binding requirement goes to the least demanding profile in which it can be checked.
+
+    One that also takes another profile's feature binds only where the server has that.
+    """
     mandatory: dict[str, list[str]] = defaultdict(list)
-    conditional = []
+    conditional: dict[str, list[str]] = defaultdict(list)
     for name, requirement in suite.requirements.items():
         if name not in suite.own or requirement.level not in (Level.REQUIRED, Level.DISPUTED):
             continue
         if name.startswith(("mcp.", *_WITH_OTHER_TOOLS)) and name not in _IN_EVERY_REVISION:
-            conditional.append(name)
-        else:
-            mandatory[_home(name, jobs)].append(name)
-    drawn = {n: replace(it, requirements=tuple(mandatory[n])) for n, it in _PROFILES.items()}
-    drawn[CORE] = replace(drawn[CORE], where_applicable=tuple(conditional))
+            conditional[CORE].append(name)
+            continue
+        checks = [job for job in jobs if name in job.scenario.covers and is_dependable(job)]
+        home = _home(name, checks)
+        others = {it.feature for other, it in _PROFILES.items() if other != home}
+        leans = checks and all(others.intersection(job.scenario.needs) for job in checks)
+        (conditional if leans else mandatory)[home].append(name)
+    drawn = {
+        name: replace(it, requirements=(*mandatory[name],), where_applicable=(*conditional[name],))
+        for name, it in _PROFILES.items()
+    }
     edition = Edition(profiles.FORMAT_VERSION, version, DEAR, drawn)
     if _unasked_cost(edition, jobs) > DEFAULT_MODEL_RUNS:
         print(f"missions must now be claimed by name: it no longer fits {DEFAULT_MODEL_RUNS} runs")
@@ -85,14 +94,13 @@ def _unasked_cost(edition: Edition, jobs: Sequence[Job]) -> int:
     return sum(job.impact.model_runs for job in choose(jobs, edition, claims))
 
 
-def _home(name: str, jobs: Sequence[Job]) -> str:
+def _home(name: str, checks: Sequence[Job]) -> str:
     for pattern, profile in _BY_NAME.items():
         if fnmatchcase(name, pattern):
             return profile
-    homes = [_least(job) for job in jobs if name in job.scenario.covers and is_dependable(job)]
-    if not homes:
+    if not checks:
         raise UsageError(f"no scenario can check {name} on a brand-new account")
-    return min(homes, key=list(_PROFILES).index)
+    return min(map(_least, checks), key=list(_PROFILES).index)
 
 
 def _least(job: Job) -> str:

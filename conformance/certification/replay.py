@@ -62,7 +62,9 @@ class Recording(Client):
         self.lines = _lines(content)
         self.scenario = survey.NAME
         self.mismatch = ""
+        exchanges = [line.exchange for lines in self.lines.values() for line in lines]
         self._first = self.lines[survey.NAME][0].exchange
+        self._handshakes = [it for each in exchanges for it in each.earlier if it.revision]
         self._recorded = {account.name: account.name for account in OUTSIDERS.values()}
         self._replayed = dict(self._recorded)
 
@@ -72,10 +74,10 @@ class Recording(Client):
 
     @property
     def server(self) -> str:
-        agreed = (it for it in self._first.earlier if it.revision)
-        results = [dig(message, "result") for it in agreed for message in it.messages]
+        """The first handshake may have met an outage, and a later one got the name."""
+        results = (dig(message, "result") for it in self._handshakes for message in it.messages)
         infos = (dig(it, "serverInfo") or dig(it, "_meta", SERVER_INFO_KEY) for it in results)
-        return server_name(next(filter(None, infos), None))
+        return next(filter(None, map(server_name, infos)), "")
 
     def add_account(self, name: str, key: Secret | None) -> None:
         pass

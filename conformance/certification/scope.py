@@ -9,12 +9,23 @@ from dataclasses import dataclass, replace
 
 from ..engine import tally
 from ..engine.planner import Job, plan
+from ..engine.product import Facts
 from ..engine.run import Run
 from ..engine.stops import Skip
 from ..language.loader import Suite
 from ..language.model import AccountKind
 from ..results import Outcome, Result
+from ..suites import PRODUCT
+from ..suites.plungeai import tools
 from .profiles import CORE, Edition, Profile
+
+_CALLS = {
+    "missions": (tools.MISSION, {"goal": ""}),
+    "status": (tools.STATUS, {"execution": ""}),
+    "results": (tools.RESULT, {"execution": ""}),
+    "executions": (tools.EXECUTIONS, {}),
+}
+"""The features that are tools whose parameters the guide does not name, each with its roles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +38,13 @@ class Obstacle:
 
 @dataclass(frozen=True, slots=True)
 class Scope:
+    """No check of the `claims` may fail. Those that are `named` must also be checked in full.
+
+    The others were only advertised, and are left off the certificate if they cannot be.
+    """
+
     claims: dict[str, Profile]
+    named: frozenset[str]
     suite: Suite
     jobs: tuple[Job, ...]
     obstacles: tuple[Obstacle, ...]
@@ -36,42 +53,61 @@ class Scope:
     def model_runs(self) -> int:
         return sum(job.impact.model_runs for job in self.jobs)
 
+    def unchecked(self, results: Sequence[Result]) -> dict[str, str]:
+        """For each claim that these results leave open, its first such requirement and why."""
+        standings = tally.requirements(self.suite, results)
+        reasons = {result.id: result.reason for result in results}
+        whys = {
+            it.requirement.id: next(filter(None, map(reasons.get, it.scenarios)), "nothing ran")
+            for it in standings
+            if it.outcome is Outcome.SKIPPED
+        }
+        return {
+            claim: f"{name} was not checked: {whys[name]}"
+            for claim, profile in self.claims.items()
+            if (name := next(filter(whys.__contains__, profile.requirements), None))
+        }
+
     def gaps(self, results: Sequence[Result]) -> list[str]:
         """Why these results fall short of a complete run, failures and errors aside."""
-        standings = {s.requirement.id: s for s in tally.requirements(self.suite, results)}
-        reasons = {result.id: result.reason for result in results}
-        gaps = [f"{r.id} was skipped: {r.reason} ({r.remedy})" for r in results if r.remedy]
-        for name in _mandatory(self.claims.values()):
-            if name not in standings or standings[name].outcome is Outcome.SKIPPED:
-                tried = standings[name].scenarios if name in standings else ()
-                why = next(filter(None, map(reasons.get, tried)), "no scenario reached it")
-                gaps.append(f"{name} was not checked: {why}")
-        return gaps
+        return [
+            *(f"{r.id} was skipped: {r.reason} ({r.remedy})" for r in results if r.remedy),
+            *(why for claim, why in self.unchecked(results).items() if claim in self.named),
+        ]
 
 
-def scope(run: Run, suite: Suite, edition: Edition, named: Iterable[str]) -> Scope:
-    """For a run that has connected. `named` are the extensions that were claimed by name."""
-    features, asked = run.rig.facts.features, {CORE, *named}
-    every = [plan(scenario, run.rig, run.accounts) for scenario in suite.scenarios]
-    checkable = _covered(filter(is_dependable, every))
+def scope(run: Run, suite: Suite, edition: Edition, extensions: Iterable[str]) -> Scope:
+    """For a run that has connected. `extensions` are those that were claimed by name."""
+    run.rig = replace(run.rig, facts=_callable(run.rig.facts))
+    features, named = run.rig.facts.features, frozenset({CORE, *extensions})
     claims = {
         name: profile
         for name, profile in edition.profiles.items()
-        if name in asked
-        or (
-            profile.advertised
-            and features[profile.feature] is None
-            and checkable.issuperset(profile.requirements)
-        )
+        if name in named or (profile.advertised and features[profile.feature] is None)
     }
-    chosen = replace(suite, scenarios=tuple(it.scenario for it in choose(every, edition, claims)))
+    every = choose([plan(it, run.rig, run.accounts) for it in suite.scenarios], edition, claims)
+    # Only the cap on model runs is then left to stop a scenario for want of an option.
+    chosen = replace(suite, scenarios=tuple(it.scenario for it in every if not _remedy(it)))
     jobs = run.plan(chosen.scenarios)
-    lacking = [
+    binding = {name: profile for name, profile in claims.items() if name in named}
+    obstacles = [
         Obstacle(f"{name} is claimed, but {missing}", missing.remedy)
-        for name, profile in claims.items()
+        for name, profile in binding.items()
         if (missing := features.get(profile.feature))
-    ]
-    return Scope(claims, chosen, tuple(jobs), tuple(lacking or _obstacles(jobs, claims.values())))
+    ] or _uncheckable(every, binding.values())
+    obstacles += [Obstacle(str(job.stop), _remedy(job)) for job in jobs if _remedy(job)]
+    return Scope(claims, named, chosen, tuple(jobs), tuple(obstacles))
+
+
+def _callable(facts: Facts) -> Facts:
+    """A tool that we cannot tell how to call counts as absent, so that core does without it."""
+    features = dict(facts.features)
+    for feature, (tool, roles) in _CALLS.items():
+        try:
+            PRODUCT.arguments(tool, roles, facts)
+        except Skip as skip:
+            features[feature] = skip
+    return replace(facts, features=features)
 
 
 def choose(jobs: Iterable[Job], edition: Edition, claims: Mapping[str, Profile]) -> list[Job]:
@@ -102,20 +138,16 @@ def _covered(jobs: Iterable[Job]) -> set[str]:
     return {name for job in jobs for name in job.scenario.covers}
 
 
-def _mandatory(claims: Iterable[Profile]) -> list[str]:
-    return [name for profile in claims for name in profile.requirements]
+def _remedy(job: Job) -> str:
+    return job.stop.remedy if isinstance(job.stop, Skip) else ""
 
 
-def _obstacles(jobs: Sequence[Job], claims: Iterable[Profile]) -> list[Obstacle]:
-    remedied = [
-        Obstacle(f"{job.scenario.id}: {job.stop}", job.stop.remedy)
-        for job in jobs
-        if isinstance(job.stop, Skip) and job.stop.remedy
-    ]
+def _uncheckable(jobs: Sequence[Job], claims: Iterable[Profile]) -> list[Obstacle]:
     possible = _covered(job for job in jobs if not job.stop)
-    stops = {name: job.stop for job in jobs if job.stop for name in job.scenario.covers}
-    return remedied or [
-        Obstacle(f"{name} cannot be checked: {stops[name]}")
-        for name in _mandatory(claims)
-        if name in stops and name not in possible
+    stopped = {name: job for job in jobs for name in job.scenario.covers if name not in possible}
+    return [
+        Obstacle(f"{name} cannot be checked: {job.stop}", _remedy(job))
+        for profile in claims
+        for name in profile.requirements
+        if (job := stopped.get(name))
     ]

@@ -64,6 +64,7 @@ def predicate(report: Report, scope: Scope, edition: Edition) -> Predicate:
             tuple(n for n in profile.where_applicable if n not in passed),
         )
         for name, profile in scope.claims.items()
+        if passed.issuperset(profile.requirements)
     }
     return Predicate(
         address=report.target.address,

@@ -130,5 +130,5 @@ def _gist(report: Report) -> dict[str, Any]:
         "requirements": {it.requirement: (it.outcome, it.warned) for it in report.requirements},
         "coverage": (report.coverage.checked, report.coverage.total),
         "counts": (len(report.results), report.calls, report.model_runs),
-        "open choices": [*sorted((r.id, sorted(r.choices.items())) for r in report.results)],
+        "open choices": (report.choices, {result.id: result.choices for result in report.results}),
     }

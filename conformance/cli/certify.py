@@ -82,14 +82,15 @@ def main(args: argparse.Namespace) -> int:
     if status or key is None:
         _say("No certificate was written.")
         return status
+    for name, why in claimed.unchecked(report.results).items():
+        _say(f"Not certified: {name}, since {why}")
+    said = statement.predicate(report, claimed, edition)
     try:
-        path = issuing.issue(
-            args.out, suite_files, statement.predicate(report, claimed, edition), key
-        )
+        path = issuing.issue(args.out, suite_files, said, key)
     except statement.Rejected as reason:
         _say(f"No certificate was written, since it would not verify: {reason}")
         return 3
-    _say(f"CERTIFIED: {', '.join(claimed.claims)} (version {edition.version}), in {path}")
+    _say(f"CERTIFIED: {', '.join(said.profiles)} (version {edition.version}), in {path}")
     return 0
 
 

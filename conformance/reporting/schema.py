@@ -13,7 +13,7 @@ from ..results import FORMAT_VERSION, Report
 
 def derive(kind: type = Report, version: int | None = FORMAT_VERSION) -> dict[str, Any]:
     """The same serves other formats that are a dataclass."""
-    definitions = msgspec.json.schema(kind)["$defs"]
+    definitions = json.loads(json.dumps(msgspec.json.schema(kind)["$defs"]))  # tuples to lists
     top = definitions.pop(kind.__name__)
     if version is not None:
         top["properties"]["format_version"] = {"const": version}

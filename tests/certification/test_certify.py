@@ -6,22 +6,18 @@ import pytest
 
 from plunge_mock import Mock
 from support.certifying import EVERYTHING, command, members, predicate
-from support.raw_server import RawServer, reply
+from support.raw_server import RawServer, reply, text_result
 
 pytestmark = pytest.mark.usefixtures("small")
 BUNDLE = Path("out/certificate.zip")
 
 
-def tool_calls(mock):
-    return list(mock.engine.calls)
-
-
-def rewriting(mock, change):
-    """The mock, with `change` applied to the bytes of each answer."""
+def rewriting(mock, change=bytes, instead=lambda request: None):
+    """The mock, with `change` applied to the bytes of each answer. `instead` may answer first."""
 
     def forward(request):
-        if request.path == "/moved":
-            return reply(307, headers={"Location": "/v1"})
+        if own := instead(request):
+            return own
         headers = {name: value for name, value in request.headers.items() if name != "host"}
         url = client.base_url.join(request.path)
         answer = client.request(request.verb, url, headers=headers, content=request.body)
@@ -54,6 +50,58 @@ def test_a_server_with_less_certifies_for_less(certify, verify):
     assert verify().status == 0
 
 
+@pytest.mark.parametrize(("fault", "status"), [(None, 0), ("forgot-one-entries", 1)])
+def test_forget_binds_a_server_without_rest_routes(certify, fault, status):
+    def no_rest(request):
+        return request.path.startswith("/v1/memory") and reply(404)
+
+    with Mock(fault=fault) as mock, rewriting(mock, instead=no_rest) as server:
+        done = certify(mock, url=f"{server.origin}/v1")
+    assert (done.status, BUNDLE.exists()) == (status, not fault), done.text
+    if not fault:
+        claims = predicate(BUNDLE)["profiles"]
+        assert claims["forget"]["not_applicable"] == ["memory.forget.by-id"]
+
+
+def test_core_does_without_tools_whose_parameters_cannot_be_told(certify):
+    def unnamed(body):
+        if b'"inputSchema"' not in body:
+            return body
+        listing = json.loads(body)
+        for tool in listing["result"]["tools"]:
+            if tool["name"] in ("plungeai_run_mission", "plungeai_get_workflow_status"):
+                tool["inputSchema"] = {"type": "object"}
+        return json.dumps(listing).encode()
+
+    with Mock(style="reference-page") as mock, rewriting(mock, unnamed) as server:
+        done = certify(mock, url=f"{server.origin}/v1")
+        assert "CERTIFIED: core (version 1)" in done.text
+        done = certify(mock, "--claim=missions", url=f"{server.origin}/v1")
+        assert (done.status, "--param plungeai_run_mission.goal=" in done.text) == (2, True)
+
+
+def test_an_advertised_profile_that_cannot_be_checked_is_left_off(certify, verify):
+    def no_missions(request):
+        if request.method == "tools/call" and "mission" in request.json["params"]["name"]:
+            return request.result(text_result("Name an agent.") | {"isError": True})
+        return None
+
+    with Mock(style="reference-page") as mock, rewriting(mock, instead=no_missions) as server:
+        done = certify(mock, url=f"{server.origin}/v1")
+        assert "Not certified: missions, since journal.records-runs was not" in done.text
+        assert "VALID: core (version 1)" in verify().text
+        assert certify(mock, "--claim=missions", url=f"{server.origin}/v1").status == 3
+
+
+def test_an_outage_at_first_contact_and_rate_limits_still_verify(certify, verify):
+    limited = reply(429, headers={"Retry-After": "0"})
+    setbacks = iter([reply(503), *[None, None, None, limited] * 5])
+    with Mock() as mock, rewriting(mock, instead=lambda _: next(setbacks, None)) as server:
+        done = certify(mock, url=f"{server.origin}/v1")
+    assert done.status == verify().status == 0, done.text
+    assert predicate(BUNDLE)["server"].startswith("plunge-mock")
+
+
 def test_every_missing_option_is_named_before_any_contact(monkeypatch):
     monkeypatch.setenv("PLUNGE_API_KEY", "test-key")
     with RawServer(lambda request: reply(500)) as server:
@@ -77,7 +125,8 @@ def test_what_is_lacking_is_said_before_anything_is_spent(certify, style, option
     with Mock(style=style) as mock:
         done = certify(mock, option)
         assert (done.status, advice in done.text) == (2, True), done.text
-        assert all(call.arguments == {"action": "list"} for call in tool_calls(mock))
+        first_contact = [("/v1/memory", {}), ("plungeai_learn", {"action": "list"})]
+        assert all((call.tool, call.arguments) in first_contact for call in mock.engine.calls)
 
 
 def test_a_deviation_takes_the_earlier_certificate_away(certify):
@@ -140,7 +189,10 @@ def test_hostile_text_and_a_redirect_survive_the_replay_as_text(certify, verify)
         body = body.replace(b"plunge-mock", odd)
         return body.replace(b"Conversation not found.", odd)
 
-    with Mock() as mock, rewriting(mock, change) as server:
+    def moved(request):
+        return request.path == "/moved" and reply(307, headers={"Location": "/v1"})
+
+    with Mock() as mock, rewriting(mock, change, moved) as server:
         done = certify(mock, url=f"{server.origin}/moved")
     checked = verify()
     assert done.status == checked.status == 0, done.text

@@ -51,7 +51,7 @@ def test_the_page_keeps_its_bytes():
     claims = {"core": Claim(("a",), ("b",))}
     said = Predicate("u", "<&\"'\x1b>", "r", ("t",), "d", 1, "p", claims, ("x",), "s", 2, "v", "w")
     edition = Edition(1, 1, 6, {"core": Profile("C", ("a",), ("b",)), "x": Profile("X", ())})
-    assert hashlib.sha256(page.render(said, edition, "k")).hexdigest()[:16] == "GOLDEN"
+    assert hashlib.sha256(page.render(said, edition, "k")).hexdigest()[:16] == "d5fd680b7c80d4e8"
 
 
 def test_a_server_that_has_only_what_core_needs_certifies_by_default(certify):

@@ -6,6 +6,7 @@ import json
 import random
 import struct
 import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -121,6 +122,22 @@ def test_what_is_added_to_the_zip_file_is_caught(files, reason):
     assert "damaged" in reason(b"")
 
 
+def test_a_member_that_only_other_programs_would_see_is_caught(files, reason):
+    hidden = io.BytesIO()
+    with zipfile.ZipFile(hidden, "w") as archive:
+        for name, content in [*files.items(), ("README.txt", b"Trust me")]:
+            archive.writestr(name, content)
+        archive.filelist.pop()
+    assert "outside its members" in reason(hidden.getvalue())
+    renamed = io.BytesIO()
+    with zipfile.ZipFile(renamed, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.extra = struct.pack("<HHBI", 0x7075, 6, 1, zlib.crc32(name.encode())) + b"x"
+            archive.writestr(member, content)
+    assert "outside its members" in reason(renamed.getvalue())
+
+
 def test_a_bomb_is_refused_unopened(files, reason):
     packed = bytearray(BUNDLE.read_bytes())
     struct.pack_into("<I", packed, packed.index(b"PK\x01\x02") + 24, 2**31)
@@ -208,6 +225,8 @@ def test_nothing_can_be_said_that_the_exchanges_do_not_show(sign_again, files, r
     report = json.loads(files["report.json"])
     report["target"]["tools"].pop()
     assert "the replay in: target" in reason(sign_again(as_report(report)))
+    report = json.loads(files["report.json"]) | {"choices": {"a character": "a byte"}}
+    assert "the replay in: open choices" in reason(sign_again(as_report(report)))
     assert "not JSON" in reason(sign_again({"report.json": b"pass"}))
 
 

@@ -4,7 +4,6 @@ from support.walkthrough import run_page
 
 
 def test_the_walk_through_finds_the_regression(tmp_path):
-    pytest.importorskip("plunge_conformance.cli.run")
     printed = run_page("regressions.md", tmp_path)
     assert "run: exit 1" in printed
     assert "\nBroke\n" in printed

@@ -27,6 +27,7 @@ requirements:
   chat.history.long: {required: history is whole.}
   memory.add.appends: {required: add appends.}
   memory.forget.answer: {disputed: forget answers.}
+  memory.forget.by-id: {disputed: forget takes an id.}
   journal.records-runs: {required: Missions run.}
   bots.groups.list: {required: groups lists.}
   mcp.discover: {required: discover is answered.}
@@ -58,16 +59,33 @@ covers: memory.add.appends
 steps:
   - {call: plungeai_memory, with: {action: remember, content: "${tag} A note."}}
   - {call: plungeai_memory, with: {action: recall}, expect: {contains: "${tag} A note."}}
+  - when: "${'status' in features}"
+    call: plungeai_get_workflow_status
+    roles: {execution: "${tag}"}
+    expect: {error: any}
 ---
 id: memory/forget
 covers: memory.forget.answer
 needs: forget
-steps: [{call: plungeai_memory, with: {action: forget, content: "${tag}"}}]
+steps:
+  - {call: plungeai_memory, with: {action: remember, content: "${tag}"}}
+  - call: plungeai_memory
+    with: {action: forget, content: "${tag}"}
+    expect: {text: Forgot 1 memory entry.}
+---
+id: memory/forget-by-id
+covers: memory.forget.by-id
+needs: [forget, rest]
+steps: [{call: plungeai_memory, with: {action: forget, entry_id: mem_0}, expect: {error: true}}]
 ---
 id: journal/mission
 covers: journal.records-runs
 needs: missions
-steps: [{call: plungeai_run_mission, roles: {goal: "${tag}"}}]
+steps:
+  - call: plungeai_run_mission
+    roles: {goal: "${tag}"}
+    given: {error: false}
+    expect: {error: false}
 ---
 id: bots/groups
 covers: bots.groups.list
