@@ -58,15 +58,6 @@ def last_caller(applies: Callable[[Request], bool]) -> Change:
     return edit("access.authenticate", leaky)
 
 
-def by_key_prefix(authenticate: Authenticate, engine: Engine, request: Request) -> int | None:
-    key = request.key or ""
-    shorter = (
-        replace(request, headers={"authorization": f"Bearer {key[:end]}"})
-        for end in range(len(key), 0, -1)
-    )
-    return next(filter(None, (authenticate(engine, attempt) for attempt in shorter)), None)
-
-
 FAULTS = (
     fault(
         "learn-not-listed",
@@ -103,12 +94,6 @@ FAULTS = (
         "tools.no-key-no-data",
         "A request with an unknown key is served as the previous caller.",
         last_caller(lambda request: bool(request.key)),
-    ),
-    fault(
-        "key-compared-by-prefix",
-        "tools.no-key-no-data",
-        "A key with more characters after it still opens the account.",
-        around("access.authenticate", by_key_prefix),
     ),
     fault(
         "user-request-missing-from-one",

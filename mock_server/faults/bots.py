@@ -78,7 +78,7 @@ FAULTS = (
     ),
     fault(
         "group-of-one-bot-twice",
-        "bots.groups.size",
+        "bots.groups.distinct",
         "One bot, named twice, makes a group.",
         swap("bots", distinct=list),
     ),

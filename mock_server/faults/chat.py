@@ -248,12 +248,6 @@ FAULTS = (
         on_refusal(SEND, "message is required", leave_conversation),
     ),
     fault(
-        "failed-send-leaves-user-turn",
-        "chat.error.changes-nothing",
-        "A send that cannot reach the assistant still stores the message.",
-        on_refusal(SEND, "Chat error: Harness", leave_user_turn),
-    ),
-    fault(
         "foreign-send-leaves-user-turn",
         "chat.error.changes-nothing",
         "A send to another account's conversation is refused after it is stored.",

@@ -200,7 +200,7 @@ FAULTS = (
     ),
     fault(
         "separator-splits-entry",
-        "memory.add.verbatim",
+        "memory.add.separators",
         "An entry with § on a line of its own becomes two.",
         swap("stores", join="\n§\n".join),
     ),

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from os.path import commonprefix
 from typing import Any
 
 from ...language.functions import INTEGER, Functions, as_integer, as_text, strings
@@ -168,14 +169,21 @@ def ends_with(history: str, reply: str) -> bool:
 
 
 def cut_short(answer: Seen, stored: str) -> bool:
-    """Whether `stored` has a line of the answer that breaks off in mid-sentence."""
+    """Whether `stored` has text of the answer that breaks off in mid-sentence, and nowhere goes on.
+
+    A result may repeat the goal, which is stored too. So all that leads up to the break must go on,
+    but for a few characters of layout at its start.
+    """
     texts = [text for text in _says(answer) if not text.startswith("{")]
-    lines = [line.strip() for text in texts for line in text.split("\n")]
-    for line in stored.split("\n"):
-        tail = _CUT_MARK.sub("", line.rstrip()[-80:])[-30:]
-        for whole in lines if len(tail) == 30 and tail[-1] not in ".!?" else ():
-            rest = whole.rpartition(tail)[2] if tail in whole else ""
-            if len(rest) > 60 and rest[-60:-20] not in stored:
+    for end in re.finditer(r"\S(?=[ \t]*$)", stored, re.MULTILINE):
+        before = stored[max(end.end() - 2000, 0) : end.end()]
+        before = before[:-80] + _CUT_MARK.sub("", before[-80:])
+        tail = before[-30:]
+        for whole in texts if len(tail) == 30 and tail[-1] not in ".!?" else ():
+            start, found, rest = whole.rpartition(tail)
+            lead = commonprefix([before[::-1], (start + found)[::-1]])[::-1]  # noqa: RUF071
+            rest = rest.partition("\n")[0]
+            if found and len(rest) > 60 and lead[8:] + rest[:40] not in stored:
                 return True
     return False
 

@@ -192,6 +192,7 @@ requirements:
   bots.groups.list: {required: groups lists the account's groups.}
   bots.groups.set: {required: "group_set makes a named group, or changes the one of that name."}
   bots.groups.size: {required: A group has from 2 to 6 bots.}
+  bots.groups.distinct: {advisory: A bot that is named twice counts once.}
   bots.groups.own-bots: {required: A group holds only the account's own bots.}
   bots.groups.thread: {required: group_thread reads a group's thread by its name.}
   bots.groups.delete: {required: "group_delete removes that group, and no other."}

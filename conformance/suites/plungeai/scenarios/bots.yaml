@@ -123,6 +123,11 @@ steps:
           - {use: set-group, with: {name: "${tag}-six", members: "${found[:6]}"}}
           - check:
               six bots make a group: "${made}"
+  - covers: bots.groups.distinct
+    steps:
+      - {use: set-group, with: {name: "${tag}-twice", members: ["${found[0]}", "${found[0]}"]}}
+      - check:
+          one bot, named twice, is no group: "${not made}"
 ---
 id: bots/another-account-has-no-part-in-a-group
 needs: bots
@@ -136,8 +141,8 @@ steps:
   - when: "${'list' in parameters(tools.plungeai_workflow).action.enum}"
     covers: [bots.groups.own-bots, bots.scoped]
     steps:
-      - {call: plungeai_workflow, with: {action: list}, as: second, given: {error: any}}
-      - when: "${not mentions(answer, found[0])}"
+      - {call: plungeai_workflow, with: {action: list}, as: second, save: theirs, given: {error: any}}
+      - when: "${not mentions(theirs, found[0])}"
         steps:
           - call: plungeai_workflow
             with: {action: group_set, group: "${tag}-taken"}
@@ -145,6 +150,18 @@ steps:
             as: second
             expect: {refused: any}
           - {call: plungeai_workflow, with: {action: groups}, as: second, expect: {absent: "${tag}"}}
+      - when: "${len(bots(theirs)) >= 2}"
+        covers: bots.scoped
+        steps:
+          - call: plungeai_workflow
+            with: {action: group_set, group: "${name}"}
+            roles: {members: "${bots(theirs)[:2]}"}
+            as: second
+            expect: {refused: any}
+          - {call: plungeai_workflow, with: {action: group_delete, group: "${name}"}, as: second, expect: {refused: any}}
+          - call: plungeai_workflow
+            with: {action: groups}
+            expect: {that: {the group outlasts their group of that name: "${mentions(answer, name)}"}}
 ---
 id: bots/a-bots-inbox-and-bindings-can-be-read
 needs: bots

@@ -45,7 +45,8 @@ steps:
             that:
               it has turns if Messages says so: "${('**User:**' in answer.text or '**Assistant:**' in answer.text) == (numbers(row.Messages)[0] > 0)}"
 ---
-# Makes conversations 1 and 2, then 20 later ones, as `made`. The pause is for coarse clocks.
+# Makes conversations 1 and 2, then 20 later ones, as `made`, and checks the list after each
+# number in `counted`. The pause is for coarse clocks.
 fragment: twenty-two-conversations
 steps:
   - let: {made: []}
@@ -54,7 +55,7 @@ steps:
       - {when: "${number == 3}", pause: 1.05}
       - {use: new-conversation, with: {title: "${tag} ${(number * 7) % 23}"}}
       - let: {made: "${made + [conversation]}"}
-      - when: "${account.new and number in [1, 19, 20, 21]}"
+      - when: "${account.new and number in counted}"
         call: plungeai_chat
         with: {action: list_sessions}
         covers: chat.list.at-most-20
@@ -66,7 +67,7 @@ steps:
 id: chat/list-shows-the-20-most-recent
 covers: chat.list.most-recently-updated
 steps:
-  - use: twenty-two-conversations
+  - {use: twenty-two-conversations, with: {counted: [1, 19, 20, 21]}}
   # Reading a conversation does not update it, and it is still there although it is not listed.
   - call: plungeai_chat
     with: {action: history, conversation_id: "${made[0]}"}
@@ -84,20 +85,26 @@ steps:
 id: chat/a-send-brings-an-old-conversation-back-into-the-list
 covers: chat.list.most-recently-updated
 steps:
-  - use: twenty-two-conversations
-  - pause: 1.05
   - call: plungeai_chat
-    with: {action: send, conversation_id: "${made[0]}", message: "${tag} Say OK."}
+    with: {action: send, message: "${tag} Say OK."}
+    covers: chat.send.answer
+    expect: {ends: "_(conversation: `<talked:token>`)_"}
+  - {use: twenty-two-conversations, with: {counted: []}}
+  - pause: 1.05
+  - each: {conversation: ["${talked}", "${made[0]}"]}
+    call: plungeai_chat
+    with: {action: send, conversation_id: "${conversation}", message: "${tag} Say OK."}
     covers: chat.send.continues
   - call: plungeai_chat
     with: {action: list_sessions}
   - let: {shown: "${[row.ID for row in rows(answer.text)]}"}
   - check:
-      the updated conversation is listed: "${made[0] in shown}"
+      a first turn brings a conversation back: "${made[0] in shown}"
+      so does a later turn: "${talked in shown}"
       the other old one is not: "${made[1] not in shown}"
   - covers: chat.list.newest-first
     check:
-      the updated conversation comes first: "${shown[0] == made[0]}"
+      the updated conversations come first: "${sorted(shown[:2]) == sorted([talked, made[0]])}"
 ---
 id: chat/another-account-sees-no-conversation
 steps:

@@ -71,11 +71,11 @@ steps:
   - use: count-messages
   - each:
       message:
-        - "${tag} Größe 東京 🙂 <b>R&D</b> a|b \"it's\" $& $1 {0} %s C:\\new\n\n- second line\n${pad('long', 4200)} Say OK."
+        - "${tag} Größe 東京 🙂 <b>R&D</b> a|b \"it's\" $& $1 {0} %s C:\\new\n\n- second line\n${pad('long', 10500)} Say OK."
         - "${tag} Thanks. Say OK."
         - "${tag} Thanks. Say OK."
     steps:
-      - let: {message: "${message[:parameters(tools.plungeai_chat).message.maxLength or 9000]}"}
+      - let: {message: "${message[:parameters(tools.plungeai_chat).message.maxLength or 11000]}"}
       - use: turn
       - use: history-is
       - covers: [chat.send.answer, chat.history.turns]
@@ -163,6 +163,7 @@ steps:
   - {use: first-turn, with: {message: "${tag} <i>R&D</i> $& 🙂\n\"it's\" on two lines"}}
   - call: plungeai_chat
     with: {action: history, conversation_id: "${conversation}"}
+    covers: [chat.title.from-send, chat.history.title]
     expect:
       that:
         all of it is in the heading: "${not missing(find('(?s)^(.*?)[*][*]User:', answer.text)[0], [message])}"

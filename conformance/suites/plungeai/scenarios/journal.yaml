@@ -65,7 +65,9 @@ steps:
       - call: plungeai_memory
         with: {action: search_runs, query: of to in on an a, limit: 100}
         covers: journal.search.short-words
-        expect: {that: {nothing matches: "${sorted(ids(answer)) == sorted(ids(recent))}"}}
+        expect:
+          - that: {nothing matches: "${sorted(ids(answer)) == sorted(ids(recent))}"}
+          - {covers: journal.search.empty, starts: "# Matching runs"}
       - let:
           oldest: "${listed(recent)[-1]}"
           words: "${unique(find('(?<= )[a-z]{3,}(?= )', oldest.text))[:6]}"
@@ -113,6 +115,7 @@ steps:
         roles: {execution: "${execution}"}
         expect: {refused: any}
       - when: "${answer.ok and accepted(answer)}"
+        covers: [journal.get.entry, learn.async.result]
         check:
           it has the result: "${any([shares(text, stored.text, goal) for text in strings([answer.text, answer.data, started.text])])}"
           it has all of the result: "${not cut_short(answer, stored.text)}"
@@ -200,6 +203,7 @@ steps:
       case:
         - ["${blue}", [2, 3]]
         - ["${tag}y ${red}", [1, 2]]
+        - ["${blue} ${red}", [1, 2, 3]]
         - ["${tag}z", [1]]
         - ["погода", [3]]
         - ["2031", [3]]

@@ -80,6 +80,7 @@ steps:
     covers: learn.forget.foreign
     expect: {error: any, data: {status: unavailable}, says: "Not yours to delete: `${name}`."}
   - {use: skills-are, with: {skills: ["${name}"]}, covers: learn.forget.foreign}
+  - let: {described: "${[line.text for line in listed(answer) if line.id == name]}"}
   - covers: learn.execution.scoped
     when: "${account.new or len(execution) > 8}"
     steps:
@@ -105,7 +106,16 @@ steps:
     as: second
     covers: learn.owner
     expect: {refused: any}
-  - {use: skills-are, covers: learn.owner}
+  - {call: plungeai_learn, with: {action: list}, save: own, covers: learn.list.answer, expect: {error: any}}
+  - {call: plungeai_learn, with: {action: list}, as: second, save: theirs, covers: learn.list.answer, expect: {error: any}}
+  - when: "${name in ids(own) and name in ids(theirs)}"
+    covers: learn.forget.only-that-skill
+    steps:
+      - {call: plungeai_learn, with: {action: forget, name: "${name}"}, as: second, expect: {error: any}}
+      - use: skills-are
+  - covers: learn.owner
+    check:
+      the skill is as it was: "${[line.text for line in listed(own) if line.id == name] == described}"
 ---
 id: learn/a-delete-that-the-registry-fails
 needs: control

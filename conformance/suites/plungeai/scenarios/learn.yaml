@@ -64,6 +64,16 @@ steps:
       error: any
       data: {status: ok}
       says: Started distilling `<execution:token>` (async). Poll plungeai_get_workflow_status with this id, then fetch output with plungeai_get_result once completed.
+  - when: "${'status' in features}"
+    covers: learn.async.status
+    steps:
+      - {call: plungeai_get_workflow_status, roles: {execution: "${execution}"}, save: early, expect: {error: any}}
+      - call: plungeai_get_workflow_status
+        roles: {execution: "${tag}"}
+        expect:
+          refused: any
+          that:
+            the id is known from the start: "${(early.ok and state(early)) or without(early.text, execution) != without(answer.text, tag)}"
   - use: await-skill
   - when: "${'status' in features}"
     within: 5

@@ -138,7 +138,7 @@ steps:
     with: {action: remember, target: "${store.name}", content: "${pad(tag, 60000)}"}
     expect: {starts: "Memory at <n:int>/<limit:int> chars.", error: true}
   - when: "${account.new}"
-    covers: memory.budget.defaults
+    covers: [memory.budget.defaults, memory.budget.refusal]
     check:
       the limit is the default: "${limit == store.budget}"
   # A server may count something beside even a lone entry. Its own figures tell how much.

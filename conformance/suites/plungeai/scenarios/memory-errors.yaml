@@ -93,14 +93,15 @@ steps:
       entries: ["${tag}-Té it's", "${tag}-other", "${tag}-Té it's hot, ${tag}-Té again", "${tag}-last"]
   # The second is the whole of one entry, and part of another.
   - each: {case: [["${tag}-Té", 2], ["${tag}-Té it's", 2], ["${tag}", 4]]}
-    call: plungeai_memory
-    with: {action: remember, operation: "${operation}", target: "${store.name}", old_text: "${case[0]}", content: "${tag}-new"}
-    expect:
-      error: true
-      starts: "'${case[0]}' matches ${case[1]} entries — use a more specific substring."
-  - use: memory-is
-    with: {ours: {"${store.name}": "${entries}", "${store.other}": ["${tag}-Té elsewhere"]}}
-    covers: memory.error.changes-nothing
+    steps:
+      - call: plungeai_memory
+        with: {action: remember, operation: "${operation}", target: "${store.name}", old_text: "${case[0]}", content: "${tag}-new"}
+        expect:
+          error: true
+          starts: "'${case[0]}' matches ${case[1]} entries — use a more specific substring."
+      - use: memory-is
+        with: {ours: {"${store.name}": "${entries}", "${store.other}": ["${tag}-Té elsewhere"]}}
+        covers: memory.error.changes-nothing
 ---
 id: memory/a-store-edited-from-outside-refuses-writes
 needs: control
@@ -145,7 +146,7 @@ steps:
         expect: {json: {text: "${damaged.json.text}"}}
   - call: plungeai_memory
     with: {action: remember, operation: replace, target: "${store.other}", old_text: "${tag}-e1", content: "${elsewhere}."}
-    covers: memory.stores.separate
+    covers: [memory.stores.separate, memory.integrity.backup]
   - {http: DELETE, to: control, path: /conditions, covers: memory.integrity.backup}
   - call: plungeai_memory
     with: {action: remember, target: "${store.name}", content: "${tag}-after"}

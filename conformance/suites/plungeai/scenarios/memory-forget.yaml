@@ -153,10 +153,12 @@ steps:
   - {use: find-id, with: {which: "${b}"}}
   - call: plungeai_memory
     with: {action: forget, entry_id: "${id}"}
-    expect:
-      - {covers: memory.forget.answer, text: Forgot 1 memory entry.}
+    save: forgot
   - use: memory-is
     with: {ours: {"${store.name}": ["${a}", "${c}", "${b} and more"], "${store.other}": ["${elsewhere}"]}}
+  - covers: memory.forget.answer
+    check:
+      it says "Forgot 1 memory entry.": "${forgot.text == 'Forgot 1 memory entry.'}"
   - let: {gone: "${id}"}
   - {use: find-id, with: {which: "${tag}-c1"}}
   - when: "${gone not in known}"

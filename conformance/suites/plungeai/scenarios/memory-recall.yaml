@@ -59,6 +59,36 @@ steps:
         that:
           both notes come before the profile: "${find(tag + '-([mu])', answer.text) == ['m', 'm', 'u', 'u']}"
 ---
+# Each view is fetched before every write, so that a cache of either would be filled.
+id: memory/recall-and-read-follow-every-write
+matrix: {store: stores}
+steps:
+  - let:
+      writes:
+        - {action: remember, target: "${store.name}", content: "${tag}-a"}
+        - {action: remember, target: "${store.name}", content: "${tag}-b"}
+        - {action: remember, target: "${store.name}", operation: replace, old_text: "${tag}-a", content: "${tag}-c"}
+        - {action: remember, target: "${store.name}", operation: remove, old_text: "${tag}-b"}
+        - {action: remember, target: "${store.name}", content: "${tag}-d"}
+        - {action: forget, content: "${tag}-c"}
+        - {action: remember, target: "${store.name}", content: "${tag}-e"}
+      states: [[a], [a, b], [b, c], [c], [c, d], [d], [d, e]]
+  - each: {number: "${range(7 if 'forget' in features else 5)}"}
+    steps:
+      - {call: plungeai_memory, with: "${writes[number]}", covers: memory.others-untouched}
+      - {call: plungeai_memory, with: {action: recall}, save: recall, covers: memory.recall.both-stores}
+      - {call: plungeai_memory, with: {action: remember, operation: read, target: "${store.name}"}, save: read, covers: memory.read.entries}
+      - let: {right: "${[sorted(find(tag + '-([a-e])', view.text)) == states[number] for view in [recall, read]]}"}
+      - covers: memory.others-untouched
+        check:
+          the write changed just its own entry: "${any(right)}"
+      - covers: memory.recall.both-stores
+        check:
+          recall shows the change: "${right[0]}"
+      - covers: memory.read.entries
+        check:
+          read shows the change: "${right[1]}"
+---
 id: memory/many-entries-are-all-shown
 account: empty
 matrix: {store: stores}

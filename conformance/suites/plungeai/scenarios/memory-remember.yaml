@@ -194,6 +194,30 @@ steps:
   - use: memory-is
     with: {ours: {"${store.name}": "${after[:1]}", "${store.other}": ["${elsewhere}"]}}
 ---
+# A layout may reflow an entry, so only a match on its whole text shows that it is as it was.
+id: memory/a-write-leaves-its-neighbours-as-written
+matrix: {store: stores}
+covers: memory.others-untouched
+steps:
+  - let: {neighbours: ["${tag}-n Größe\n\n  ${tag} two,\tindented", "${tag}-o \"it's\"  R&D ﬁn 🙂"]}
+  - use: add
+    with: {into: "${store.name}", entries: ["${neighbours[0]}", "${tag}-a", "${neighbours[1]}", "${tag}-b"]}
+  - each:
+      write:
+        - {operation: remove, old_text: "${tag}-b", content: "${tag}-unused"}
+        - {operation: add, old_text: "${tag}-unused", content: "${tag}-c"}
+        - {operation: replace, old_text: "${tag}-a", content: "${tag}-d"}
+    call: plungeai_memory
+    with: {action: remember, target: "${store.name}", operation: "${write.operation}", old_text: "${write.old_text}", content: "${write.content}"}
+    expect: {error: any}
+  - call: plungeai_memory
+    with: {action: recall}
+    expect: {absent: ["${tag}-b", "${tag}-unused"]}
+  - each: {neighbour: "${neighbours}"}
+    call: plungeai_memory
+    with: {action: remember, operation: remove, target: "${store.name}", old_text: "${neighbour}"}
+    covers: [memory.others-untouched, memory.add.verbatim]
+---
 id: memory/the-same-text-in-both-stores-is-two-entries
 matrix: {store: stores}
 covers: memory.stores.separate

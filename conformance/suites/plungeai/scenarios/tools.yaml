@@ -31,16 +31,20 @@ values:
 id: tools/user-request-has-up-to-4000-characters
 matrix: {read: reads}
 steps:
+  - call: "${read.tool}"
+    with: {action: "${read.action}"}
+    covers: tools.user-request.accepted
+    expect: &usual
+      error: any
+      that:
+        the call is carried out: "${answer.data.status == 'ok' or (answer.ok and not answer.data.status)}"
+        it gives the usual answer: "${read.heading in join(strings([answer.text, answer.data]))}"
   - each:
       request: ["", "${tag} what's \"here\"?\nПокажи 🙂", "${pad(tag, 4000)}", "${pad(tag, 4000, 'é')}"]
     call: "${read.tool}"
     with: {action: "${read.action}", user_request: "${request}"}
     covers: tools.user-request.accepted
-    expect:
-      error: any
-      that:
-        the call is carried out: "${answer.data.status == 'ok' or (answer.ok and not answer.data.status)}"
-        it gives the usual answer: "${read.heading in join(strings([answer.text, answer.data]))}"
+    expect: *usual
   - each: {request: ["${pad(tag, 4001)}", 7, {text: hello}]}
     call: "${read.tool}"
     with: {action: "${read.action}", user_request: "${request}"}

@@ -1,0 +1,74 @@
+"""The functions with which scenarios read answers whose layout the guide leaves open."""
+
+import pytest
+
+from plunge_conformance.suites.plungeai import functions
+
+
+def seen(text="", data=None, ok=True, json=None):
+    return {"text": text, "data": data, "ok": ok, "json": json}
+
+
+GOAL = "Write three sentences on tea and " + " ".join(f"word{n}" for n in range(40))
+RESULT = f"Here is what I made of your request: {GOAL}"
+
+
+@pytest.mark.parametrize(
+    ("stored", "cut"),
+    [
+        (f"Goal: {GOAL}\n\n{RESULT}", False),
+        (f"# Run: {GOAL[:60]}…\n\nGoal: {GOAL}\n\n{RESULT}", False),
+        (f"Summary: {RESULT[:90]}\n\nGoal: {GOAL}\n\n{RESULT}", False),
+        (f"Goal: {GOAL}\n\n{RESULT[:100]}", True),
+        (f"Goal: {GOAL}\n\n{RESULT[:100]}… [truncated]", True),
+        (f"Goal: {GOAL}\n\n{RESULT[:100]}\n\nFinished at noon", True),
+    ],
+)
+def test_a_cut_result_is_told_from_a_shortened_heading(stored, cut):
+    assert functions.cut_short(seen(f"{RESULT}\n\n{'A long footer. ' * 9}"), stored) == cut
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        seen("2 learned skill(s).\n`a` — one\n`b` — two"),
+        seen("- `a` — one\n- `b` — two"),
+        seen("1. `a` — one\n2) `b` —"),
+        seen("`a` — one\n`b` — two", {"summary": "`a` — one\n`b` — two"}),
+        seen("", {"lines": ["`a` — one", "`b` — two"]}),
+    ],
+)
+def test_a_listing_is_read_wherever_it_stands(answer):
+    assert functions.ids(answer) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"),
+    [
+        (seen("Execution `done-1` is running."), "running"),
+        (seen("Not yet completed"), "running"),
+        (seen("Status: `completed`"), "completed"),
+        (seen("Poll until done", {"state": "failed"}), "failed"),
+        (seen("Execution not found."), ""),
+    ],
+)
+def test_the_state_of_an_execution(answer, state):
+    assert functions.state(answer) == state
+
+
+def test_a_layout_may_indent_and_escape_but_not_drop_a_line():
+    entry = "a|b one\nsecond  line"
+    assert functions.missing("| a\\|b one\n    second line |", [entry]) == []
+    assert functions.missing("a|b one", [entry]) == ["second  line"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"entries": [{"id": "mem_1", "text": "tea time"}, {"id": "mem_2", "text": "tea"}]},
+        {"memory": {"mem_1": "tea time", "mem_2": "tea"}},
+        [["mem_1", "tea time"], ["mem_2", "tea"]],
+    ],
+)
+def test_an_entrys_id_is_found_in_any_body(body):
+    assert functions.entry_id(seen(json=body), "tea") == "mem_2"
