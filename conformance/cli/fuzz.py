@@ -19,7 +19,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=arguments.number(float, 1, 86_400),
         default=MAX_TIME,
         metavar="SECONDS",
-        help="for the whole run, shrinking included (default: %(default)s). More allows more cases",
+        help="for the whole run, shrinking included (default: %(default)s)",
+    )
+    add(
+        "--effort",
+        type=arguments.number(float, 0.01, 10_000),
+        metavar="FACTOR",
+        help=f"scales the number of pairs, generated cases and sequences "
+        f"(default: 1 for every {MAX_TIME} seconds of --max-time, and at least 1)",
     )
     add("--phase", action="append", choices=PHASES, help="only this phase; may be repeated")
     add("--tool", action="append", metavar="NAME", help="only this tool; may be repeated")
@@ -42,7 +49,8 @@ def main(args: argparse.Namespace) -> int:
     with launch.target_options(args) as wait_for_options:
         from .. import suites
         from ..engine.session import Limits
-        from ..fuzz.fuzzer import Fuzzer, Plan
+        from ..fuzz.campaign import Plan
+        from ..fuzz.fuzzer import Fuzzer
         from ..language import catalogue
         from ..reporting.terminal import Terminal
         from ..suites.plungeai.fuzzing.playbook import PlungeAIPlaybook
@@ -56,9 +64,16 @@ def main(args: argparse.Namespace) -> int:
         if args.timeout is None and limits.timeout == Limits().timeout:
             limits = replace(limits, timeout=min(max(args.max_time / 6, 2), limits.timeout))
         seed = secrets.randbelow(10**6) if options.seed is None else options.seed
+        plan = Plan(
+            started,
+            args.max_time,
+            args.effort or max(1, args.max_time / MAX_TIME),
+            seed,
+            args.phase or PHASES,
+            args.tool or (),
+            hasty=limits != options.limits,
+        )
         options = replace(options, limits=limits, seed=seed)
-        effort = max(1, args.max_time / MAX_TIME)
-        plan = Plan(started, args.max_time, effort, args.phase or PHASES, args.tool or ())
         with launch.running(options) as run:
             terminal = Terminal(sys.stdout, args.verbose)
             terminal.start(f"{run.address} with --seed {seed}", None)

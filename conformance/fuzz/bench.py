@@ -134,9 +134,10 @@ class Bench:
             self._looked = False
         if changes and (accepted or moved or trouble):
             self._restore(arguments)
+        if trouble and trouble.cause not in _FAILURES:
+            raise Skip(f"its answer says nothing of the arguments ({trouble.cause})")
         if trouble:
-            kind = _FAILURES.get(trouble.cause)
-            verdict = Verdict(kind, SURVIVES, trouble.cause) if kind else None
+            verdict: Verdict | None = Verdict(_FAILURES[trouble.cause], SURVIVES, trouble.cause)
         elif moved:
             verdict = Verdict(Kind.CHANGED, SURVIVES)
         else:

@@ -1,7 +1,7 @@
 """What the phases of one fuzzing run share: the run, its clock, its threads and its findings."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
@@ -10,20 +10,45 @@ from ..engine.stops import Interrupted, Stop, Undecided
 from .claims import Desk
 from .scorecard import OUT_OF_TIME, Scorecard
 
+_SEARCHING, _SHRINKING = 0.85, 0.92
+"""The shares of the time allowed after which each must end. The rest is for clean-up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`started` is on the monotonic clock, and `effort` scales the number of cases.
+
+    With no `tools`, all are fuzzed. `hasty` says that the timeout was cut to fit `max_time`.
+    """
+
+    started: float
+    max_time: float
+    effort: float
+    seed: int
+    phases: Collection[str]
+    tools: Collection[str] = ()
+    hasty: bool = False
+
+    def at(self, share: float) -> float:
+        return self.started + share * self.max_time
+
 
 @dataclass(slots=True)
 class Campaign:
-    """No search starts after `until`, and no shrinking after `closing`. `effort` scales counts."""
+    """The current `phase` starts no search after `until`."""
 
     run: Run
     card: Scorecard
     desk: Desk
-    seed: int
-    effort: float
-    closing: float
+    plan: Plan
     progress: Callable[[str], None]
     until: float = 0.0
     phase: str = ""
+
+    def begin(self, phase: str, share: float) -> None:
+        """A phase may use its share of the time that is left, and hands on what it does not."""
+        now = time.monotonic()
+        self.phase, self.until = phase, now + (self.plan.at(_SEARCHING) - now) * share
 
     @property
     def stop(self) -> Stop | None:
@@ -32,7 +57,7 @@ class Campaign:
 
     def shrinking(self) -> Callable[[], bool]:
         """A test for whether shrinking may go on. One finding gets a third of the time left."""
-        until = time.monotonic() + (self.closing - time.monotonic()) / 3
+        until = time.monotonic() + (self.plan.at(_SHRINKING) - time.monotonic()) / 3
         return lambda: not self.run.halt and time.monotonic() < until
 
     def give_up(self, stop: Undecided) -> None:

@@ -60,7 +60,7 @@ def pairs(subject: Subject, filler: Arguments, edges: Sequence[Edge], most: int)
     random.Random(0).shuffle(chosen)
     chosen.sort(key=lambda pair: (pair[1].tier is not Tier.BOUNDS, sum(not e.inside for e in pair)))
     made = [Edge(PAIR, _laid_over(a.value, b.value, b.path)) for a, b in chosen[:most]]
-    gap = f"an action gets {most} pairs of boundaries; a longer --max-time allows more"
+    gap = "there are more pairs of boundaries than a run of this --effort tries"
     return made + [Edge("further pairs", gap=gap)] * (len(chosen) > most)
 
 

@@ -11,9 +11,9 @@ import subprocess
 import sys
 import threading
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from .samples import ADDRESSES
@@ -21,6 +21,12 @@ from .screening import Schema
 
 _SECONDS_A_SCHEMA = 15
 _MOST_BYTES = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    schema: Schema
+    count: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +39,14 @@ class Drawn:
 
 
 class Drawing:
-    """Starts at once. `counts` are the values wanted for each schema, in the order to make them."""
+    """Works through `orders` in turn, from `start` or the first `take` on."""
 
-    def __init__(self, schemas: Mapping[str, Schema], counts: Mapping[str, int], seed: int) -> None:
-        self._orders = [(name, schemas[name], count, seed) for name, count in counts.items()]
-        self._ready: dict[str, queue.Queue[Drawn]] = {name: queue.Queue() for name in counts}
+    def __init__(self, orders: Mapping[str, Order], seed: int) -> None:
+        self._orders = [(name, order.schema, order.count, seed) for name, order in orders.items()]
+        self._ready: dict[str, queue.Queue[Drawn]] = {name: queue.Queue() for name in orders}
         self._process: subprocess.Popen[str] | None = None
         self._closed, self._lock = False, threading.Lock()
         self._thread = threading.Thread(target=self._work, daemon=True)
-        self._thread.start()
 
     def __enter__(self) -> Self:
         return self
@@ -51,13 +56,23 @@ class Drawing:
             self._closed = True
             if self._process:
                 self._process.kill()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
-    def take(self, name: str, seconds: float) -> Drawn | None:
-        try:
-            return self._ready[name].get(timeout=seconds)
-        except queue.Empty:
-            return None
+    def __contains__(self, name: str) -> bool:
+        return name in self._ready
+
+    def start(self) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def take(self, name: str, patient: Callable[[], bool]) -> Drawn:
+        """Waits for as long as `patient` holds."""
+        self.start()
+        while patient() or not self._ready[name].empty():
+            with suppress(queue.Empty):
+                return self._ready[name].get(timeout=0.1)
+        return Drawn(name, gap="--max-time ended before Schemathesis was done")
 
     def _work(self) -> None:
         while self._orders and not self._closed:
@@ -114,7 +129,7 @@ def draw(name: str, schema: Schema, count: int, seed: int) -> Drawn:
         try:
             # With no config of ours it would look for a schemathesis.toml, and run its hooks.
             loaded = schemathesis.openapi.from_dict(api, config=schemathesis.Config())
-            cases = examples(loaded["/"]["POST"].as_strategy(mode), count // 2, seed)
+            cases = examples(loaded["/"]["POST"].as_strategy(mode), count // 2 + 1, seed)
         except Exception as error:
             if mode is schemathesis.GenerationMode.POSITIVE:
                 gap = f"Schemathesis can make no valid value for it ({type(error).__name__})"
@@ -132,10 +147,7 @@ def _main() -> None:
     for order in json.load(sys.stdin):
         # Unlike a signal handler, this also ends a loop inside a library's native code.
         faulthandler.dump_traceback_later(_SECONDS_A_SCHEMA + order[2] / 10, exit=True)
-        drawn = draw(*order)
-        print(
-            json.dumps({"name": drawn.name, "values": drawn.values, "gap": drawn.gap}), flush=True
-        )
+        print(json.dumps(asdict(draw(*order))), flush=True)
 
 
 if __name__ == "__main__":

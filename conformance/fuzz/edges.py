@@ -136,7 +136,8 @@ def _text(schema: Schema, filler: str) -> Iterator[Edge]:
     most = int(schema.get("maxLength", 0))
     if len(filler) < most <= MOST_CHARACTERS:
         wide = pad(filler, most, "é")
-        yield Edge(_WIDE, wide, outside=(wide + "é",))
+        fewer_bytes = wide[: (len(filler) + most) // 2]
+        yield Edge(_WIDE, wide, inside=(fewer_bytes,), outside=(wide + "é",))
         if most < _LONG:
             yield Edge("maximum length in emoji", pad(filler, most, "🙂"), Tier.TEXT)
             yield Edge("far beyond the maximum length", pad(filler, 2 * most + 100), Tier.TYPES)

@@ -1,5 +1,6 @@
 """The phases that send single calls: boundaries first, and then generated input."""
 
+import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,10 +9,11 @@ from functools import partial
 from ..engine.stops import Skip
 from . import cases
 from .campaign import Campaign
-from .drawing import Drawing
+from .drawing import Drawing, Order
 from .edges import Edge, Tier
 from .inquiry import Inquiry
 from .lanes import FILLER, Ground, Lane
+from .samples import variants
 from .subjects import Subject
 
 Source = Callable[[Lane, Ground], Iterable[Edge]]
@@ -29,13 +31,13 @@ class Inputs:
         self._inquiries = [Inquiry(lane) for lane in self.lanes]
         self._settled = False
 
-    def boundaries(self, meanwhile: Callable[[], object]) -> None:
-        """`meanwhile` is called once the likeliest cases have had the machine to themselves."""
+    def boundaries(self, drawing: Drawing) -> None:
+        """`drawing` starts once the likeliest cases have had the machine to themselves."""
         self._settle()
         self._round(self.lanes, partial(self._edges, None), fixed=True)
         for tier in Tier:
             self._round(self.lanes, partial(self._edges, tier), fixed=True)
-            meanwhile()
+            drawing.start()
         self._round(self.lanes, self._pairs, fixed=True, paid=False)
         for lane in self.lanes:
             lane.whole.judged = lane.entries["answers"].judged and not lane.whole.skips
@@ -51,12 +53,20 @@ class Inputs:
             self._round(self.lanes, _fillers, fixed=True)
 
     def _edges(self, tier: Tier | None, lane: Lane, ground: Ground) -> list[Edge]:
-        """Before any tier comes each bound and type once, in the first context that uses it."""
+        """Before any tier comes each boundary once, in the first context that uses it.
+
+        A bound comes once more, in the first context that changes something.
+        """
+        changing = [g for g in lane.grounds if not lane.impact(g.context, g.filler).harmless]
+
+        def leads(edge: Edge, among: Sequence[Ground]) -> bool:
+            users = [g for g in among if edge.path and edge.path[0] in g.filler]
+            return ground in (users or among)[:1]
 
         def rank(edge: Edge) -> Tier | None:
-            users = (g for g in lane.grounds if edge.path and edge.path[0] in g.filler)
-            leads = edge.tier is not Tier.TEXT and ground is next(users, lane.grounds[0])
-            return None if leads else edge.tier
+            first = edge.tier is not Tier.TEXT and leads(edge, lane.grounds)
+            again = edge.tier is Tier.BOUNDS and leads(edge, changing)
+            return None if first or again else edge.tier
 
         # Should paid calls run out, they have gone to the bounds of what the action itself takes.
         def urgency(edge: Edge) -> tuple[object, ...]:
@@ -66,41 +76,43 @@ class Inputs:
         return sorted((e for e in lane.sendable(ground, gaps=True) if rank(e) is tier), key=urgency)
 
     def _pairs(self, lane: Lane, ground: Ground) -> list[Edge]:
-        if self._campaign.stop:
-            return [Edge(cases.PAIR, ground.filler)]
-        most = int(lane.subject.pairs * self._campaign.effort) // len(lane.grounds)
+        most = int(lane.subject.pairs * self._campaign.plan.effort) // len(lane.grounds)
         return cases.pairs(lane.subject, ground.filler, lane.sendable(ground), most)
 
-    def orders(self) -> dict[str, int]:
-        """How many values to generate for each tool that can be called at all."""
+    def orders(self) -> dict[str, Order]:
+        """The values to generate for each tool that takes any and can be called at all."""
         return {
-            lane.subject.name: int(self._campaign.effort * min(_MOST_DRAWN, _DRAWN_A_PARAMETER * n))
+            lane.subject.name: Order(lane.subject.schema, count)
             for lane in self.lanes
-            if (n := len({e.path[0] for e in lane.grounds[0].edges if e.path}))
-            and any(lane.objection(g.context, g.filler, paid=False) is None for g in lane.grounds)
+            if (count := self._wanted(lane))
         }
 
-    def generated(self, drawing: Drawing) -> None:
-        campaign, orders = self._campaign, self.orders()
-        self._settle()
-        for lane in (lane for lane in self.lanes if lane.subject.name in orders):
-            name, drawn = lane.subject.name, None
-            while drawn is None and not campaign.stop:
-                drawn = drawing.take(name, 0.1)
-                campaign.show()
-            if drawn is None or drawn.gap:
-                why = drawn.gap if drawn else campaign.stop or ""
-                campaign.card.untested(name, "", "values from Schemathesis", why)
-            if drawn is not None:
-                source = partial(self._mixes, drawn.values, orders[name])
-                self._round([lane], source, fixed=False, paid=False)
+    def _wanted(self, lane: Lane) -> int:
+        if all(lane.objection(g.context, g.filler, paid=False) for g in lane.grounds):
+            return 0
+        parts = variants(lane.subject.schema)
+        parameters = {name for part in parts for name in part.get("properties", ())}
+        count = min(_MOST_DRAWN, _DRAWN_A_PARAMETER * len(parameters))
+        return math.ceil(count * self._campaign.plan.effort)
 
-    def _mixes(
-        self, drawn: list[dict[str, object]], ordered: int, lane: Lane, ground: Ground
-    ) -> list[Edge]:
+    def generated(self, drawing: Drawing) -> None:
+        campaign = self._campaign
+
+        def patient() -> bool:
+            campaign.show()
+            return not campaign.stop
+
+        self._settle()
+        for lane in (lane for lane in self.lanes if lane.subject.name in drawing):
+            drawn = drawing.take(lane.subject.name, patient)
+            if drawn.gap:
+                campaign.card.untested(drawn.name, "", "values from Schemathesis", drawn.gap)
+            self._round([lane], partial(self._mixes, drawn.values), fixed=False, paid=False)
+
+    def _mixes(self, drawn: list[dict[str, object]], lane: Lane, ground: Ground) -> list[Edge]:
         number, total = lane.grounds.index(ground), len(lane.grounds)
-        chance = random.Random(f"{self._campaign.seed} {lane.subject.name} {number}")
-        count = _MIXES_A_VALUE * ordered // total + 1
+        chance = random.Random(f"{self._campaign.plan.seed} {lane.subject.name} {number}")
+        count = _MIXES_A_VALUE * self._wanted(lane) // total + 1
         mixes = cases.generated(
             lane.subject, ground.filler, lane.sendable(ground), drawn, chance, count
         )
@@ -115,6 +127,10 @@ class Inputs:
         queues: dict[str, list[Batch]] = defaultdict(list)
         for lane in lanes:
             for ground in lane.grounds:
+                # A big schema takes long even to list.
+                if stop := self._campaign.stop:
+                    lane.leave_out(Edge("further cases"), stop, fixed=fixed)
+                    continue
                 harmless, changing, unknown = [], [], False
                 for edge in source(lane, ground):
                     impact = lane.impact(ground.context, edge.value)

@@ -8,10 +8,10 @@ from ..language.model import AccountKind
 from . import shrinking
 from .bench import Trial, comparing, looking
 from .claims import Claim
-from .edges import Edge
+from .edges import MEMBER, Edge
 from .lanes import Ground, Lane
 from .subjects import Arguments, Step
-from .validity import place
+from .validity import Validity, place
 from .verdicts import SURVIVES, Kind, Verdict
 from .writing import spelled
 
@@ -31,7 +31,7 @@ class _Cause:
 
     kind: Kind
     detail: str
-    parameters: frozenset[object]
+    parameters: frozenset[str]
     ground: Ground
 
 
@@ -56,7 +56,19 @@ class Inquiry:
             # A counter or a log that grows with every call is no state that a refusal changed.
             if trial.verdict.kind is Kind.CHANGED and not (lane.quiet or lane.subject.strict):
                 continue
-            self._pursue(ground, trial, trial.verdict)
+            if trial.verdict.kind is Kind.HANG and self._may_be_slow(ground):
+                seconds = lane.campaign.run.rig.limits.timeout
+                lane.entries["answers"].error = (
+                    f"ordinary arguments got no answer in {seconds:.3g} s; "
+                    "give --timeout to say how slow the tool may be"
+                )
+            else:
+                self._pursue(ground, trial, trial.verdict)
+
+    def _may_be_slow(self, ground: Ground) -> bool:
+        """A timeout that we shortened ourselves only counts beside an answer that came in time."""
+        answered = ground.control is not None and ground.control.exchange.trouble is None
+        return self._lane.campaign.plan.hasty and not answered
 
     def _explained(self, ground: Ground, trial: Trial, verdict: Verdict) -> bool:
         same = [cause for cause in self._causes if cause.kind is verdict.kind]
@@ -65,7 +77,7 @@ class Inquiry:
         if verdict.kind in (Kind.ACCEPTED, Kind.WIRE):
             details = _breaches(trial) if verdict.kind is Kind.ACCEPTED else [verdict.detail]
             return any(cause.detail in details for cause in same)
-        changed = {change[0] for change in ground.changes(trial.edge.value)}
+        changed = _changed(ground, trial.edge)
         return any(
             cause.parameters <= changed if cause.parameters else cause.ground is ground
             for cause in same
@@ -80,7 +92,7 @@ class Inquiry:
         if not dear and kind not in (Kind.HANG, Kind.HARM) and verdict.alibi is None:
             nearest, least = self._shrunk(ground, trial)
         verdict = least.verdict or verdict
-        changed = sorted(str(change[0]) for change in ground.changes(nearest.edge.value))
+        changed = sorted(_changed(ground, nearest.edge))
         detail = _breaches(least)[0] if kind is Kind.ACCEPTED else verdict.detail
         self._causes.append(_Cause(kind, detail, frozenset(changed), ground))
         known = [name for name in changed if name in lane.subject.schema.get("properties", changed)]
@@ -139,7 +151,7 @@ class Inquiry:
         with lane.bench(ground, changes=changes) as bench:
             try:
                 # A case with one change at a declared bound is as near as it gets.
-                if not trial.edge.path or trial.reading.validity != "invalid":
+                if not trial.edge.path or trial.reading.validity is not Validity.INVALID:
                     shrinking.shrunk(
                         trial.edge.value, partial(shrinking.toward, ground.filler), fails
                     )
@@ -159,6 +171,12 @@ class Inquiry:
         if verdict.kind is Kind.CHANGED:
             steps = [*looking(trial.witnesses), *steps, *comparing(trial.witnesses)]
         return (*ground.context.stage, *steps)
+
+
+def _changed(ground: Ground, edge: Edge) -> set[str]:
+    """The parameters to blame. A listed value may be one that the filler holds already."""
+    chosen = edge.path[:1] if edge.label == MEMBER else ()
+    return {str(change[0]) for change in ground.changes(edge.value)} or set(map(str, chosen))
 
 
 def _breaches(trial: Trial) -> tuple[str, ...]:

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from ..engine.accounts import Lease, Seat
 from ..engine.classify import classify
-from ..engine.effects import Impact, Owned, combined
+from ..engine.effects import Effect, Impact, Owned, combined
 from ..engine.stops import Broken, Skip, Stop, Undecided
 from ..language.answers import Answer
+from ..language.functions import strings
 from ..language.model import AccountKind
 from ..wire.exchange import tool_call
 from . import edges
@@ -19,12 +20,13 @@ from .edges import Edge
 from .rations import Ration
 from .samples import FOUND, TAG
 from .subjects import MOST_CONTEXTS, Arguments, Context, Subject
-from .validity import Validity, place
+from .validity import LONE_SURROGATE, Validity, place
 from .verdicts import Kind
 
 FILLER = "ordinary arguments"
 _MOST_EDGES = 3000
-_MOST_SUSPECTS = 500
+_MOST_SUSPECTS = 5000
+_CHECKS = {Validity.VALID: "accepts-valid", Validity.INVALID: "refuses-invalid"}
 
 
 @dataclass(eq=False)
@@ -96,7 +98,12 @@ class Lane:
         throwaway = self.seat(changes=not impact.harmless).throwaway
         if not paid and (impact.model_runs or (impact.lasting and not throwaway)):
             return Skip("it costs too much")
-        return self.campaign.run.rig.guard.objection(impact, throwaway)
+        objection = self.campaign.run.rig.guard.objection(impact, throwaway)
+        # A server that empties a file and then fails to encode the text would lose all of it.
+        stored = not objection and Effect.WRITE in impact.effects and not throwaway
+        if stored and any(map(LONE_SURROGATE.search, strings(arguments))):
+            return Skip("text that cannot be encoded might damage a store", "--new-key-cmd CMD")
+        return objection
 
     def sendable(self, ground: Ground, *, gaps: bool = False) -> list[Edge]:
         # On stdio a line that cannot be parsed gets no answer, which would look like a hang.
@@ -154,16 +161,16 @@ class Lane:
         if edge.label == FILLER and (trial.accepted or ground.control is None):
             ground.filler, ground.control = edge.value, trial.answer
             vars(ground).pop("edges", None)
-        checks = {Validity.VALID: ["accepts-valid"], Validity.INVALID: ["refuses-invalid"]}
+        checks = ["answers", *filter(None, [_CHECKS.get(validity)])]
         with self.campaign.card.lock:
             self.campaign.card.tried(self.subject.name, place(edge.path), edge.label)
-            for check in ("answers", *checks.get(validity, ())):
+            for check in checks:
                 self.entries[check].judged = True
                 self.entries[check].checked.add(f"fuzz.{check}")
             self.entries["answers"].checked.add("fuzz.handles-errors")
             if edge.path and validity is not Validity.OPEN:
                 covers = self.subject.covers(str(edge.path[0]), valid=validity is Validity.VALID)
-                self.entries[checks[validity][0]].checked.update(covers)
+                self.entries[_CHECKS[validity]].checked.update(covers)
             self.quiet |= trial.quiet
             if verdict and len(self.suspects) < _MOST_SUSPECTS:
                 self.suspects.append((ground, trial))

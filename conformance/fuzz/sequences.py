@@ -1,10 +1,12 @@
 """Playing a machine's sequences, and shrinking one that fails to its shortest."""
 
-from collections.abc import Iterator, Sequence
+import math
+import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from itertools import islice
 
 from ..engine.effects import Effect, Impact
 from ..engine.stops import Broken, Harm, Interrupted, Skip, Stop, Undecided
@@ -13,12 +15,14 @@ from . import shrinking
 from .bench import sessions
 from .campaign import Campaign
 from .claims import Claim
+from .drawing import Drawing
 from .player import Missed, Player
 from .rations import LASTING
 from .stateful import Machine, Move, Terms, generate
 from .subjects import Step
 
 _MOST_CLAIMS = 3
+_SIDE_BY_SIDE = 4
 _PLENTY = 1000
 _PAID = Impact(frozenset({Effect.PERMANENT, Effect.CREDITS}))
 
@@ -37,39 +41,49 @@ class Sequences:
     def __init__(self, campaign: Campaign, machine: Machine) -> None:
         self._campaign, self.machine = campaign, machine
         self._name = f"fuzz/{machine.phase}/{machine.name}"
-        self._entry = campaign.card.entry(self._name, machine.title)
+        self._entry = campaign.card.entry(self._name, machine.title, machine.covers)
         self._failures: list[_Failure] = []
         self._stories: list[list[str]] = []
 
-    def objection(self) -> Skip | None:
+    def may_run(self) -> bool:
         run = self._campaign.run
         missing = next(filter(None, (run.rig.facts.features[n] for n in self.machine.needs)), None)
         seat = run.accounts.seat(AccountKind.ANY, changes=True, second=False)
-        return missing or run.rig.guard.objection(self.machine.impact, seat.throwaway)
+        if objection := missing or run.rig.guard.objection(self.machine.impact, seat.throwaway):
+            self._stopped(objection)
+        return not objection
 
-    def run(self, drawn: Sequence[dict[str, Any]] = ()) -> None:
+    def run(self, drawing: Drawing) -> None:
         campaign, machine = self._campaign, self.machine
-        if stop := self.objection() or campaign.stop:
-            if isinstance(stop, Skip):
-                self._entry.skip(stop)
+        if not self.may_run():
             return
         try:
+            if end := campaign.stop:
+                raise end
             terms, count = self._terms()
         except Stop as stop:
             self._stopped(stop)
             return
-        made = machine.scripted(drawn) or generate(machine, terms, count, campaign.seed)
-        if not made:
+        if machine.schema:
+            halfway = (time.monotonic() + campaign.until) / 2
+            drawn = drawing.take(machine.title, lambda: time.monotonic() < halfway)
+            if drawn.gap:
+                campaign.card.untested(machine.tool, "", "bodies from Schemathesis", drawn.gap)
+            made = iter(machine.scripted(drawn.values))
+        else:
+            made = generate(machine, terms, count, campaign.plan.seed)
+        width = _SIDE_BY_SIDE if terms.new else 1
+        while len(self._stories) < _MOST_CLAIMS and (batch := list(islice(made, width))):
+            campaign.in_parallel([partial(self._search, moves, terms) for moves in batch])
+            if self._failures:
+                self._pursue(min(self._failures, key=lambda f: (len(f.moves), repr(f))), terms)
+                self._failures.clear()
+            if end := campaign.stop:
+                campaign.card.untested(machine.tool, "", f"further {machine.phase} sequences", end)
+                self._stopped(end)
+                return
+        if not self._entry.skips:
             self._entry.skip(Skip("the cap on model runs is used up", "--max-model-runs N"))
-        width = 4 if terms.new else 1
-        for start in range(0, len(made), width):
-            if campaign.stop or len(self._stories) >= _MOST_CLAIMS:
-                break
-            tasks = [partial(self._search, moves, terms) for moves in made[start : start + width]]
-            campaign.in_parallel(tasks)
-            for failure in sorted(self._failures, key=lambda f: (len(f.moves), repr(f)))[:1]:
-                self._pursue(failure, terms)
-            self._failures.clear()
 
     def _terms(self) -> tuple[Terms, int]:
         run, machine = self._campaign.run, self.machine
@@ -77,10 +91,8 @@ class Sequences:
         with suppress(Skip):
             second = run.accounts.seat(AccountKind.ANY, changes=True, second=True).second
         seat, guard = run.accounts.seat(AccountKind.ANY, changes=True, second=second), run.rig.guard
-        count, cap = (
-            int(machine.sequences * self._campaign.effort),
-            guard.permissions.max_model_runs,
-        )
+        count = math.ceil(machine.sequences * self._campaign.plan.effort)
+        cap = guard.permissions.max_model_runs
         runs, lasting = 0 if guard.objection(_PAID, seat.throwaway) else _PLENTY, _PLENTY
         if Effect.PERMANENT in machine.impact.effects:
             if cap is not None and runs:
@@ -146,7 +158,7 @@ class Sequences:
             self._entry.skip(stop)
         elif isinstance(stop, Undecided) and stop.outage:
             self._campaign.give_up(stop)
-        elif not isinstance(stop, Interrupted):
+        elif not isinstance(stop, Interrupted) and stop is not self._campaign.run.halt:
             self._entry.error = self._campaign.run.rig.recorder.redactor.text(str(stop))
 
     def _pursue(self, failure: _Failure, terms: Terms) -> None:

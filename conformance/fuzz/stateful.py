@@ -4,14 +4,19 @@ A model is pure. It turns each move into scenario steps, and offers only moves o
 honest servers agree, so a whole sequence can be made before any of it is sent.
 """
 
+import random
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..engine.effects import Impact
 from ..engine.session import Session
 from .subjects import Step
+
+_AT_A_TIME, _SPARE = 4, 4
+"""The spare ones make up for Hypothesis's first sequences, which are its dullest."""
+_GLANCES = 1 / 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +77,13 @@ class Machine(ABC):
     title: str
     tool: str
     impact: Impact
+    covers: tuple[str, ...]
     rules: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     sequences = 10
     length = 30
+    weight = 1.0
+    """Its share of the time, where the boundaries have 10."""
     phase = "stateful"
     wants_blank = False
     schema: dict[str, Any] | None = None
@@ -96,7 +104,13 @@ class Machine(ABC):
         return [[Move(move.rule, 0, move.details) for move in moves]]
 
 
-def generate(machine: Machine, terms: Terms, count: int, seed: int) -> list[list[Move]]:
+def generate(machine: Machine, terms: Terms, count: int, seed: int) -> Iterator[list[Move]]:
+    """A few at a time, so that little is made in vain when time runs out."""
+    for start in range(0, count, _AT_A_TIME):
+        yield from _varied(machine, terms, min(_AT_A_TIME, count - start), f"{seed} {start}")
+
+
+def _varied(machine: Machine, terms: Terms, count: int, seed: str) -> list[list[Move]]:
     """Hypothesis switches rules off at random, so each sequence dwells on a few of them."""
     import hypothesis
     from hypothesis import stateful, strategies
@@ -117,17 +131,19 @@ def generate(machine: Machine, terms: Terms, count: int, seed: int) -> list[list
 
     def as_rule(rule: str, number: int) -> Any:
         def method(self: Sequences, pick: int) -> None:
+            # Hypothesis favours and repeats small numbers, which would mean the first offers.
+            chance = random.Random(f"{seed} {len(made)} {len(self.moves)} {pick}")
             offers = self.model.offers(rule)
-            if offers and self.model.apply(move := offers[pick % len(offers)]):
+            if offers and self.model.apply(move := chance.choice(offers)):
                 self.moves.append(move)
-                if pick % 3 == 0:
+                if chance.random() < _GLANCES:
                     self.moves += self.model.glance(move)
 
         method.__name__ = f"rule_{number}"
-        return stateful.rule(pick=strategies.sampled_from(range(5039)))(method)
+        return stateful.rule(pick=strategies.integers(0, 99))(method)
 
     rules = {f"rule_{number}": as_rule(rule, number) for number, rule in enumerate(machine.rules)}
     whole = hypothesis.seed(seed)(type("Sequences", (Sequences,), rules))
-    settings = generating(3 * count, stateful_step_count=machine.length)
+    settings = generating(count + _SPARE, stateful_step_count=machine.length)
     stateful.run_state_machine_as_test(whole, settings=settings)
     return sorted(made, key=lambda moves: -len(set(moves)))[:count]

@@ -11,9 +11,10 @@ from ..engine.classify import reads_only
 from ..engine.effects import HARMLESS, Impact
 from ..engine.product import Facts
 from ..engine.survey import needs_nothing
+from ..language.functions import as_text
 from . import edges, samples
 from .screening import Schema, screened
-from .validity import Reader, place
+from .validity import Reader, at, place
 
 if TYPE_CHECKING:
     from .stateful import Machine
@@ -79,7 +80,9 @@ class Subject:
             if not isinstance(full, dict) or not isinstance(least, dict):
                 continue
             choices = (e for e in edges.of_arguments(part, full) if e.label == edges.MEMBER)
-            named = [(f"{place(e.path)}={_at(e.value, e.path)}", e) for e in islice(choices, 200)]
+            named = [
+                (f"{place(e.path)}={as_text(at(e.value, e.path))}", e) for e in islice(choices, 200)
+            ]
             for name, edge in named:
                 chosen = least | {str(edge.path[0]): edge.value[edge.path[0]]}
                 fillers = (edge.value, chosen) if chosen != edge.value else (chosen,)
@@ -99,12 +102,6 @@ class Subject:
     def covers(self, parameter: str, *, valid: bool) -> tuple[str, ...]:
         """The product's own requirements about such input."""
         return ()
-
-
-def _at(value: Any, path: Sequence[str | int]) -> str:
-    for step in path:
-        value = value[min(step, len(value) - 1) if isinstance(step, int) else step]
-    return value if isinstance(value, str) else json.dumps(value)
 
 
 class Playbook:

@@ -20,7 +20,7 @@ Path = tuple[str | int, ...]
 INT32, EXACT = 2**31 - 1, 2**53
 _NUMERIC = re.compile(r"\s*([-+]?[\d_.]+(e[-+]?\d+)?|[-+]?(inf\w*|nan)|0[xob]\w+)?\s*", re.I)
 _TRUTHS = {"", "0", "1", "t", "f", "y", "n", "on", "off", "yes", "no", "true", "false"}
-_SURROGATE = re.compile("[\ud800-\udfff]")
+LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _UNMODELLED = ("patternProperties", "propertyNames", "unevaluatedProperties", "unevaluatedItems")
 _CONDITIONS = ("not", "if", "then", "else", "contains", "dependentSchemas")
 
@@ -51,6 +51,12 @@ class _Note:
 def place(path: Path) -> str:
     parts = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
     return "".join(parts).removeprefix(".")
+
+
+def at(value: Any, path: Path) -> Any:
+    for step in path:
+        value = value[min(step, len(value) - 1) if isinstance(step, int) else step]
+    return value
 
 
 def kind_of(value: Any) -> str:
@@ -180,7 +186,7 @@ def _text(schema: Schema, text: str, path: Path) -> Iterator[_Note]:
         yield _Note(path, "minLength", units < schema["minLength"])
     if "format" in schema or "contentEncoding" in schema or "contentMediaType" in schema:
         yield _Note(path, "format")
-    if _SURROGATE.search(text):
+    if LONE_SURROGATE.search(text):
         yield _Note(path, "encoding")
     if "pattern" in schema:
         # Engines differ on \w, \d, \s and `$` for anything but printable ASCII.

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..language.answers import INVALID_PARAMS, Answer
 from ..language.functions import strings
-from .edges import Edge
+from .edges import MEMBER, Edge
 from .subjects import Arguments, Subject
-from .validity import Reading, Validity
+from .validity import Reading, Validity, at
 
 INTERNAL_ERROR = -32603
 
@@ -40,21 +40,30 @@ class Verdict:
 _BY_A_VALIDATOR = re.compile(
     r"\[type=(less_than|greater_than|too_long|too_short|string_too_|string_pattern|literal_error"
     r"|enum|multiple_of)|\"(too_big|too_small|invalid_enum_value)\"|Too (big|small): expected"
-    r"|must NOT have (more|fewer) than|Input validation error:.{0,200}(is too (long|short)"
-    r"|than the (maximum|minimum)|is not one of)"
+    r"|must NOT have (more|fewer) than|than the (maximum|minimum) of|is not one of \["
 )
 _BY_THE_TOOL = re.compile(r"value_error|assertion_error|\"custom\"")
 _OF_ARGUMENTS = re.compile(r"(?i)validat|schema|invalid.(arg|param|input)|-32602")
+_OF_A_RULE = re.compile(
+    r"(?i)\b(must|should) (not )?(be|have|contain)|\bexpected\b|\brequired\b|' is too "
+)
+_UNLISTED = re.compile(r"(?i)unknown|unsupported|invalid|not (allowed|supported|valid)|one of")
 _OF_A_LIMIT = re.compile(
     r"(?i)at (most|least)|too (long|short|big|large|small|many|few)|\bm(ax|in)|exceed|[<>]|between"
     r"|(long|short|great)er than|(less|more|fewer) than|one of|enum|range"
 )
+_ECHO = re.compile(r"(?i)(got|received|input_value=|was) ?\S+|-?\d+|\S{30,}")
+_BARE = re.compile(r"(?i)(internal (server )?error)?\W*")
 _A_BUG = re.compile(
     r"Traceback \(most recent|Cannot read propert|is not a function|'NoneType' object"
     r"|(list|string|tuple) index out of range|nil pointer dereference|NullPointerException"
 )
-# The official Python SDK and FastMCP answer so when a tool raises anything but a ToolError.
-_AN_EXCEPTION = re.compile(r"^(Error executing tool [^\s:]+$|Error calling tool '[^']+'($|: ))")
+# The official Python SDK and FastMCP answer so when a tool raises anything but a ToolError,
+# and servers with a catch-all of their own pass on the exception's name.
+_AN_EXCEPTION = re.compile(
+    r"^(Error executing tool [^\s:]+$|Error calling tool '[^']+'($|: )|Internal (server )?error)"
+    r"|\b(Index|Type|Attribute|ZeroDivision|Overflow|Range|Reference)Error\b"
+)
 
 SURVIVES = {
     "status": "any",
@@ -69,6 +78,11 @@ def finds(pattern: re.Pattern[str]) -> str:
 
 def _says(pattern: re.Pattern[str], answer: Answer) -> bool:
     return any(map(pattern.search, answer.says))
+
+
+def _lacks(words: re.Match[str]) -> dict[str, Any]:
+    """For a match of fixed words of ours, so that nothing else of an answer gets into a file."""
+    return {"status": "any", "absent": words[0]}
 
 
 def _avoids(sentence: str, pattern: re.Pattern[str]) -> dict[str, Any]:
@@ -92,29 +106,41 @@ class Judge:
         return answer.succeeded and not self.refuses(answer)
 
     def verdict(self, edge: Edge, reading: Reading, answer: Answer) -> Verdict | None:
-        if _code(answer) == INTERNAL_ERROR:
-            return Verdict(Kind.CRASH, SURVIVES, f"JSON-RPC error {INTERNAL_ERROR}")
-        if answer.is_error and (exception := self._exception(edge, reading, answer)):
+        if not answer.succeeded and (exception := self._exception(edge, reading, answer)):
             return exception
         if reading.validity is Validity.INVALID:
             return self._invalid(answer)
         if reading.validity is Validity.VALID:
-            return self._valid(edge, answer) if self.refuses(answer) else None
+            return None if self.accepted(answer) else self._valid(edge, answer)
         return self._coerced(edge, answer)
 
     def _exception(self, edge: Edge, reading: Reading, answer: Answer) -> Verdict | None:
-        if _A_BUG.search(answer.text) and not any(map(_A_BUG.search, strings(edge.value))):
-            return Verdict(Kind.CRASH, _avoids("it is no bug's message", _A_BUG), "a bug's message")
-        if reading.validity is not Validity.VALID or not _AN_EXCEPTION.search(answer.text):
+        valid, internal = reading.validity is Validity.VALID, _code(answer) == INTERNAL_ERROR
+        if internal and self.subject.strict:
+            return Verdict(Kind.CRASH, SURVIVES, "an internal error")
+        # A documented refusal may quote a person's notes, and a validator may refuse by raising.
+        if _says(self.subject.documented, answer) or (not valid and _blames_arguments(answer)):
+            return None
+        if (bug := _A_BUG.search(answer.text)) and not any(map(_A_BUG.search, strings(edge.value))):
+            return Verdict(Kind.CRASH, _lacks(bug), "a bug's message")
+        if internal:
+            # Some frameworks give this code to whatever a tool throws, "not found" included.
+            usual = self.control is None or _code(self.control) == INTERNAL_ERROR
+            bare = _BARE.fullmatch(answer.text)
+            kind = Kind.RAISED if usual and not bare else Kind.CRASH
+            return Verdict(kind, SURVIVES, "an internal error")
+        if not valid or not _AN_EXCEPTION.search(answer.text):
             return None
         # Many tools raise to say "not found". None means to fail at its own bound and only there.
         kind = Kind.CRASH if self._only_at_the_bound(edge) else Kind.RAISED
         return Verdict(kind, _avoids("it is no exception", _AN_EXCEPTION), "an exception")
 
     def _only_at_the_bound(self, edge: Edge) -> bool:
-        if not edge.inside or not edge.label.startswith(("maximum", "most")):
-            return False
-        neighbour = self.ask(edge.inside[0])
+        """At a lower bound a tool may well have its own reasons, such as an end before a start."""
+        return edge.label.startswith(("maximum", "most")) and self._inside_is_accepted(edge)
+
+    def _inside_is_accepted(self, edge: Edge) -> bool:
+        neighbour = self.ask(edge.inside[0]) if edge.inside else None
         return neighbour is not None and self.accepted(neighbour)
 
     def _invalid(self, answer: Answer) -> Verdict | None:
@@ -137,8 +163,10 @@ class Judge:
         documented, control = self.subject.documented, self.control
         if _says(documented, answer):
             return None
-        if self.subject.owed(edge.value) and (
-            control is None or self.accepted(control) or _says(documented, control)
+        if (
+            self.refuses(answer)
+            and self.subject.owed(edge.value)
+            and (control is None or self.accepted(control) or _says(documented, control))
         ):
             done = "answer.ok and answer.data.status != 'needs_input'"
             sentence = "it succeeds, or gets a documented refusal"
@@ -146,29 +174,43 @@ class Judge:
                 Kind.REFUSED,
                 {"error": "any", "that": {sentence: f"${{{done} or {finds(documented)}}}"}},
             )
-        if _BY_THE_TOOL.search(answer.text) or (control and _alike(control, answer)):
+        # The ordinary arguments may be what is refused, but not for a listed value that they hold.
+        usual = control and edge.label != MEMBER and _reason(control) == _reason(answer)
+        if usual or _BY_THE_TOOL.search(answer.text):
             return None
         named = [step for step in edge.path if isinstance(step, str)][-1:]
-        if _BY_A_VALIDATOR.search(answer.text) and any(name in answer.text for name in named):
-            return Verdict(Kind.REFUSED, _avoids("no bound is said to break", _BY_A_VALIDATOR))
-        if not (_code(answer) == INVALID_PARAMS or _OF_ARGUMENTS.search(answer.text)):
+        if (said := _BY_A_VALIDATOR.search(answer.text)) and any(n in answer.text for n in named):
+            return Verdict(Kind.REFUSED, _lacks(said))
+        return self._refused_at_a_bound(edge, answer)
+
+    def _refused_at_a_bound(self, edge: Edge, answer: Answer) -> Verdict | None:
+        """A tool's own errors can have any words and any code, so the neighbours must tell."""
+        beyond = self.ask(edge.outside[0]) if edge.outside else None
+        if beyond is None or self.accepted(beyond):
             return None
-        # Servers also use these words and this code for their own errors, so compare neighbours.
-        if self._like_the_outside(edge, answer) or self._only_at_the_bound(edge):
-            sentence = "the arguments are not called invalid"
-            condition = f"${{answer.ok or not {finds(_OF_ARGUMENTS)}}}"
-            return Verdict(Kind.REFUSED, {"error": "any", "that": {sentence: condition}})
+        at_bound, past_it = (at(value, edge.path) for value in (edge.value, edge.outside[0]))
+        if _reason(answer, past_it, at_bound) != _reason(beyond, past_it, at_bound):
+            return None
+        if edge.label == MEMBER:
+            # Only the quoted stranger shows that it is this parameter that is being refused.
+            said = _UNLISTED.search(answer.text) if str(past_it) in beyond.text else None
+            return Verdict(Kind.REFUSED, _lacks(said)) if said else None
+        said = _OF_A_LIMIT.search(answer.text)
+        if (self._inside_is_accepted if said else self._only_at_the_bound)(edge):
+            return Verdict(Kind.REFUSED, {"error": False})
+        if said and (_blames_arguments(answer) or _BY_A_VALIDATOR.search(answer.text)):
+            return Verdict(Kind.REFUSED, _lacks(said))
         return None
 
-    def _like_the_outside(self, edge: Edge, answer: Answer) -> bool:
-        if not edge.outside or not _OF_A_LIMIT.search(answer.text):
-            return False
-        neighbour = self.ask(edge.outside[0])
-        return neighbour is not None and _alike(neighbour, answer)
+
+def _blames_arguments(answer: Answer) -> bool:
+    worded = _OF_ARGUMENTS.search(answer.text) or _OF_A_RULE.search(answer.text)
+    return bool(worded) or _code(answer) == INVALID_PARAMS
 
 
-def _alike(first: Answer, second: Answer) -> bool:
-    """Whether two refusals give the same reason, whatever value they say that they got."""
-    echo = r"(?i)(got|received|input_value=|was) ?\S+"
-    texts = {re.sub(echo, "", answer.text) for answer in (first, second)}
-    return len(texts) == 1 and _code(first) == _code(second) and first.is_error == second.is_error
+def _reason(refusal: Answer, *sent: Any) -> tuple[object, ...]:
+    """What is left of a refusal without the values that it may quote."""
+    text = refusal.text
+    for value in sorted(strings(list(sent)), key=len, reverse=True):
+        text = text.replace(value, "")
+    return _ECHO.sub("", text), _code(refusal), refusal.is_error

@@ -1,15 +1,17 @@
 """Spelling values and scenarios as a scenario file does."""
 
 import re
+from itertools import product
 from typing import Any
 
 import yaml
 
 from .samples import FOUND, TAG, pad
+from .validity import LONE_SURROGATE
 
 _SHORT, _LONGEST_START = 60, 200
+_NEEDS_NO_ESCAPE = re.compile(r"[\w .,:/@-]*")
 _PLAIN = re.compile(r"[A-Za-z_][\w./-]*", re.ASCII)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def spelled(value: Any) -> Any:
@@ -26,7 +28,7 @@ def spelled(value: Any) -> Any:
 
 
 def _literal(text: str) -> str:
-    parts = (part.replace("${", "$${") for part in _SURROGATE.sub(_code, text).split(TAG))
+    parts = (part.replace("${", "$${") for part in LONE_SURROGATE.sub(_code, text).split(TAG))
     joined = "\ud800tag}".join(parts)
     # A dollar sign right before a substitution would escape it.
     joined = re.sub(r"\$+(?=\ud800)", lambda found: f"\ud800'{found[0]}'}}", joined)
@@ -38,20 +40,16 @@ def _code(surrogate: re.Match[str]) -> str:
 
 
 def _padded(text: str) -> str:
+    """Long text as a short start and the `pad()` that fills it up, if it has that form."""
     if len(text) <= _SHORT:
         return ""
-    for filler in ((), (text[-1],)) if text[-1].isalnum() or text[-1] == "🙂" else ((),):
-        for cut in range(min(_LONGEST_START, len(text) - _SHORT // 2)):
-            start = text[:cut]
-            if text.startswith(pad(start, cut + 27, *filler)) and text == pad(
-                start, len(text), *filler
-            ):
-                more = "".join(f", '{letter}'" for letter in filler)
-                if not re.fullmatch(r"[\w .-]*", start):
-                    return f"{_literal(start + TAG)[:-5]}{{pad('', {len(text) - cut}{more})}}"
-                sum_ = " + tag + ".join(f"'{part}'" for part in start.split(TAG))
-                sum_ = sum_.replace("'' + ", "").removesuffix(" + ''")
-                return f"${{pad({sum_}, {len(text)}{more})}}"
+    fillers = [(), (text[-1],)] if text[-1].isalnum() or text[-1] == "🙂" else [()]
+    for filler, cut in product(fillers, range(min(_LONGEST_START, len(text) - _SHORT // 2))):
+        start = text[:cut]
+        if _NEEDS_NO_ESCAPE.fullmatch(start) and text == pad(start, len(text), *filler):
+            quoted = " + tag + ".join(f"'{part}'" for part in start.split(TAG))
+            first = quoted.replace("'' + ", "").removesuffix(" + ''")
+            return f"${{pad({', '.join([first, str(len(text)), *map(repr, filler)])})}}"
     return ""
 
 

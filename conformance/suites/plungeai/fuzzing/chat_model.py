@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ....fuzz.samples import TAG, pad
+from ....fuzz.shrinking import shorter
 from ....fuzz.stateful import Machine, Model, Move, Terms
 from ....fuzz.subjects import Step
 from ....fuzz.writing import spelled
@@ -148,6 +149,7 @@ class Chat(Model):
 class ChatMachine(Machine):
     name, tool, impact = "conversations", tools.CHAT, CONVERSES
     title = "Sequences of chat calls go as the guide says"
+    covers = ("chat.new.answer", "chat.title.stays", "chat.send.continues", "chat.scoped")
     rules = ("new", "start", "send", "send", "send", "history", "list")
     sequences, length = 12, 20
 
@@ -159,8 +161,4 @@ class ChatMachine(Machine):
         started = [
             Move("start", m.who, (m.details[0], "short")) if m.rule == "new" else m for m in moves
         ]
-        return [*super().simpler(moves), *(list(less) for less in _one_fewer(started))]
-
-
-def _one_fewer(moves: list[Move]) -> list[list[Move]]:
-    return [[*moves[:place], *moves[place + 1 :]] for place in range(len(moves) - 1)]
+        return [*super().simpler(moves), *shorter(started)]

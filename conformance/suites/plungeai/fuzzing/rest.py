@@ -17,7 +17,7 @@ from ....fuzz.subjects import Step
 from ....wire.exchange import Base, Http
 from .. import tools
 from ..effects import http_impact
-from .steps import block, step
+from .steps import block, listing, step
 from .subjects import WRITES
 
 _ENTRIES = {"memory": f"{TAG}-oak in leaf", "user": f"{TAG}-oak", "": f"{TAG}-elm"}
@@ -42,7 +42,13 @@ class Rest(Model):
         return ()
 
     def apply(self, move: Move) -> list[Step]:
-        body = json.loads(move.details[0])
+        return self._list() if move.rule == "list" else self._forget(json.loads(move.details[0]))
+
+    def _list(self) -> list[Step]:
+        recall = step(tools.MEMORY, {"action": "recall"}, 0, None) | {"save": "recalled"}
+        return [*_filling(), recall, listing(0, f"len({_LEFT.format('recalled')})")]
+
+    def _forget(self, body: dict[str, Any]) -> list[Step]:
         if not self._terms.throwaway and not _selects_ours(body):
             return []
         survives = block("memory.rest.forget", status=["2xx", "3xx", "4xx"])
@@ -81,8 +87,8 @@ def _filling() -> list[Step]:
 
 class RestMachine(Machine):
     name, tool, impact, phase = "memory", tools.MEMORY, WRITES, "rest"
-    title = "POST /v1/memory/forget survives any body, and agrees with the tool"
-    needs = ("rest",)
+    title = "The REST routes survive any body, and agree with the tool"
+    needs, covers = ("rest",), ("memory.rest.list", "memory.rest.forget")
 
     def __init__(self) -> None:
         self.schema = _body_schema()
@@ -100,5 +106,6 @@ class RestMachine(Machine):
         for body in drawn:
             tagged = {n: ours[n] + t for n, t in body.items() if n in ours and isinstance(t, str)}
             bodies += (body, body | tagged)
-        moves = [Move("forget", 0, (text,)) for text in dict.fromkeys(map(json.dumps, bodies))]
+        texts = dict.fromkeys(map(json.dumps, bodies))
+        moves = [Move("list"), *(Move("forget", 0, (text,)) for text in texts)]
         return [moves[at : at + _PER_SEQUENCE] for at in range(0, len(moves), _PER_SEQUENCE)]

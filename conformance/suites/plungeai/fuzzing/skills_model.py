@@ -74,6 +74,7 @@ class SkillsMachine(Machine):
     name, tool = "skills", tools.LEARN
     title = "Sequences of skill calls go as the guide says"
     impact = Impact(frozenset({Effect.WRITE, Effect.PERMANENT, Effect.CREDITS}))
+    covers = ("learn.list.answer", "learn.forget.answer", "learn.forget.unknown")
     rules = ("learn", "learn", "forget", "forget", "list")
     sequences, length = 8, 20
 

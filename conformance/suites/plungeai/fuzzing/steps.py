@@ -5,6 +5,8 @@ from typing import Any
 from ....fuzz.subjects import Step
 from ....fuzz.writing import spelled
 
+AN_ID = r"mem_[\w-]+"
+
 
 def block(covers: str, **matchers: Any) -> Step:
     return {"covers": covers, **matchers}
@@ -24,3 +26,10 @@ def step(target: str, arguments: Any, who: int, expect: list[Step] | None) -> St
         first = {key: value for key, value in expect[0].items() if key != "covers"}
         made["expect"] = [first, *expect[1:]] if expect[1:] else first
     return made
+
+
+def listing(who: int, entries: int | str) -> Step:
+    """`entries` is how many the account is known to hold, or an expression for that."""
+    ids = f"len(unique(find('{AN_ID}', answer.text)))"
+    enough = {"each entry has an id": f"${{{ids} >= {entries}}}"}
+    return step("GET /v1/memory", None, who, [block("memory.rest.list", that=enough)])

@@ -1,0 +1,3 @@
+from support.harness import harness, mock, served_mock
+
+__all__ = ["harness", "mock", "served_mock"]
