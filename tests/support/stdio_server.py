@@ -9,6 +9,7 @@ import time
 
 COMMAND = (sys.executable, "-S", __file__)
 _output = threading.Lock()
+_held = []
 
 
 def say(line):
@@ -38,6 +39,8 @@ def answer(message):
         info = {"name": "unruly", "version": "1"}
         result = {"protocolVersion": "2025-11-25", "capabilities": {}, "serverInfo": info}
     else:
+        while _held:
+            say({"jsonrpc": "2.0", "id": _held.pop(), "result": {"content": []}})
         text = run(params.get("name"), params.get("arguments", {}))
         result = {"content": [{"type": "text", "text": str(text)}]}
     say({"jsonrpc": "2.0", "id": message["id"], "result": result})
@@ -50,7 +53,9 @@ def main():
         except ValueError:
             say({"jsonrpc": "2.0", "id": None, "error": {"code": -32700, "message": "Not JSON"}})
             continue
-        if "id" in message:
+        if message.get("params", {}).get("name") == "late":
+            _held.append(message["id"])  # answered only once the next call has come
+        elif "id" in message:
             threading.Thread(target=answer, args=(message,), daemon=True).start()
 
 

@@ -1,11 +1,50 @@
 """A client with one account, and short ways to call with it."""
 
+import socket
+import threading
+import time
+from contextlib import contextmanager, suppress
+from types import SimpleNamespace
+
+import pytest
+
+from plunge_conformance.wire import deadline
 from plunge_conformance.wire.client import Client
 from plunge_conformance.wire.exchange import tool_call
 from plunge_conformance.wire.target import Secret, Target
 
 KEY = "pk-live-4f9a/Zq+7Lm2Xw"
 ECHO = tool_call("echo", {"text": "hi"})
+LONG = 600
+"""A timeout that no load on the machine uses up. `skip_time` does."""
+
+
+@pytest.fixture
+def skip_time(monkeypatch):
+    """Moves the clock of every deadline on, so that a call runs out of time where a test says."""
+    skipped = []
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + sum(skipped))
+    monkeypatch.setattr(deadline, "time", clock)
+    return skipped.append
+
+
+@contextmanager
+def deaf_server(on_first_byte):
+    """The host and port of a server that takes one connection, and neither reads nor writes."""
+    done = threading.Event()
+
+    def hold():
+        with suppress(OSError), listener.accept()[0] as connection:
+            connection.recv(1, socket.MSG_PEEK)
+            on_first_byte()
+            done.wait()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=hold, daemon=True).start()
+        try:
+            yield f"127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            done.set()
 
 
 def connect(url=None, **options):

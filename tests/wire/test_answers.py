@@ -9,10 +9,11 @@ import pytest
 import respx
 
 from plunge_conformance.wire import limits
+from plunge_conformance.wire.deadline import Deadline
 from plunge_conformance.wire.exchange import Cause, Http, Rpc, tool_call
 from plunge_conformance.wire.listing import tool_pages
 from support.raw_server import initialize_result, text_result
-from support.wire_client import ECHO, KEY, ask, connect, result_of, text_of
+from support.wire_client import ECHO, KEY, LONG, ask, connect, result_of, text_of
 
 URL = "http://127.0.0.1:9/mcp"
 CALL = replace(ECHO, id=1)
@@ -125,10 +126,20 @@ def test_a_rate_limit_that_never_lifts_is_waited_for_only_once(route, monkeypatc
     assert (causes, route.call_count) == ({Cause.RATE_LIMITED}, 2 + 4)
 
 
-def test_our_own_rate_spaces_requests_and_is_not_on_the_clock(route):
+def test_our_own_rate_spaces_requests_and_is_not_on_the_clock(route, skip_time, monkeypatch):
+    pause = Deadline.pause
+
+    def long_pause(deadline, seconds):
+        # To the deadline, each pause is longer than the whole call may take.
+        with monkeypatch.context() as patch:
+            patch.setattr(Deadline, "sleep", lambda _, long: skip_time(long))
+            pause(deadline, 2 * LONG)
+        time.sleep(seconds)
+
+    monkeypatch.setattr(Deadline, "pause", long_pause)
     route.respond(200, json=GOOD)
     started = time.monotonic()
-    assert text_of(ask(URL, CALL, timeout=0.5, rate=3)) == "hi"
+    assert text_of(ask(URL, CALL, timeout=LONG, rate=3)) == "hi"
     assert time.monotonic() - started >= 2 / 3
 
 

@@ -12,7 +12,7 @@ from plunge_conformance.errors import UsageError
 from plunge_conformance.wire.exchange import NOBODY, Base, Cause, Http
 from plunge_conformance.wire.target import Secret
 from support.raw_server import CLOSE, RawServer, reply, text_result
-from support.wire_client import ECHO, KEY, ask, connect, text_of
+from support.wire_client import ECHO, KEY, LONG, ask, connect, deaf_server, text_of
 
 
 def hi(request):
@@ -221,9 +221,9 @@ def test_a_bad_pem_file_is_bad_usage(server, tmp_path, option):
             connect(server.url, **{option: tmp_path / name})
 
 
-def test_a_tls_handshake_that_stalls_is_unreachable():
-    with socket.create_server(("127.0.0.1", 0)) as mute:
-        exchange = ask(f"https://127.0.0.1:{mute.getsockname()[1]}", timeout=0.3)
+def test_a_tls_handshake_that_stalls_is_unreachable(skip_time):
+    with deaf_server(lambda: skip_time(LONG - 0.25)) as place:
+        exchange = ask(f"https://{place}", timeout=LONG)
     assert exchange.trouble.cause is Cause.UNREACHABLE
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from plunge_conformance.wire import curl, shape
+from plunge_conformance.wire import curl, process, shape, stdio
 from plunge_conformance.wire.exchange import NOBODY, REVISIONS, Base, Cause, Http, Rpc, tool_call
 from plunge_conformance.wire.target import Secret
 from support.stdio_server import COMMAND
@@ -29,7 +29,8 @@ def test_answers_out_of_order_find_their_calls(client):
         assert list(pool.map(delayed, range(8))) == list("01234567")
 
 
-def test_a_dead_process_is_a_cut_and_is_started_again(client):
+def test_a_dead_process_is_a_cut_and_is_started_again(client, monkeypatch):
+    monkeypatch.setattr(process, "_EXIT_SECONDS", 60)
     before = text_of(call(client, "pid"))
     trouble = call(client, "die", timeout=3600).trouble
     assert trouble.cause is Cause.CUT
@@ -48,8 +49,8 @@ def test_an_endless_line_is_too_big_and_the_next_call_works(client):
 
 def test_a_late_answer_is_not_given_to_the_next_call(client):
     call(client, "pid")
-    assert call(client, "echo", timeout=0.05, seconds=0.3).trouble.cause is Cause.STALL
-    assert len(call(client, "echo", seconds=0.4).messages) == 1
+    assert call(client, "late", timeout=0.2).trouble.cause is Cause.STALL
+    assert len(call(client, "echo").messages) == 1
 
 
 def test_chatter_on_standard_output_is_survived_and_reported(client):
@@ -60,8 +61,10 @@ def test_chatter_on_standard_output_is_survived_and_reported(client):
     ]
 
 
-def test_a_raw_body_is_a_line(client):
-    (error,) = client.send("main", Http(body="{oops"), 20).messages
+def test_a_raw_body_is_a_line(client, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(stdio, "_SILENCE_SECONDS", 60)
+        (error,) = client.send("main", Http(body="{oops"), 60).messages
     assert error["error"]["code"] == -32700
     quiet = client.send("main", Http(body='{"jsonrpc": "2.0", "method": "notifications/x"}'), 20)
     assert (quiet.messages, quiet.trouble, quiet.status) == ((), None, None)
@@ -109,10 +112,10 @@ def test_secrets_in_the_command_are_not_shown():
 
 def test_the_shell_command_reproduces_the_call(client):
     command = curl.command(call(client, "echo", text="it's $HOME").sent)
-    quick = command.replace("sleep 5", "sleep 0.7")
-    assert (
-        b'"text": "it\'s $HOME"' in subprocess.run(["sh", "-c", quick], capture_output=True).stdout
-    )
+    # In place of the pause, the server's input stays open for as long as ours does.
+    shell = ["sh", "-c", command.replace("sleep 5", "timeout 60 cat")]
+    with subprocess.Popen(shell, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as running:
+        assert any(b'"text": "it\'s $HOME"' in line for line in running.stdout)
 
 
 def test_an_older_server_that_exits_on_discovery_only_lacks_that_revision(client):

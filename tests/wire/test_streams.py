@@ -2,19 +2,20 @@
 
 import gzip
 import json
-import socket
 import threading
+import time
 import tracemalloc
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, cycle, repeat
+from types import SimpleNamespace
 
 import pytest
 
-from plunge_conformance.wire import limits
+from plunge_conformance.wire import connections, limits, streamable
 from plunge_conformance.wire.exchange import REVISIONS, Cause, Http, tool_call
 from support.raw_server import CLOSE, FOREVER, STREAM_HEAD, RawServer, event, reply, text_result
-from support.wire_client import ECHO, ask, connect, text_of
+from support.wire_client import ECHO, LONG, ask, connect, deaf_server, text_of
 
 HI = text_result("hi")
 PROGRESS = {"jsonrpc": "2.0", "method": "notifications/progress", "params": {"progress": 1}}
@@ -22,7 +23,7 @@ PINGS = [b": ping\n\n", 0.01]
 SSE = {"Content-Type": "text/event-stream"}
 
 
-def through(script, call=ECHO, timeout=10, **options):
+def through(script, call=ECHO, timeout=60, **options):
     with RawServer(script, **options) as server:
         return ask(server.url, call, timeout), server
 
@@ -48,17 +49,20 @@ def test_the_answer_ends_the_call_though_the_stream_goes_on(after):
         ),
     ],
 )
-def test_a_drip_ends_at_the_deadline(script):
-    with RawServer(script) as server, connect(server.url) as client:
-        exchange = client.send("main", Http(body=json.dumps({"id": 1, "method": "x"})), 0.25)
+def test_a_drip_ends_at_the_deadline(script, skip_time):
+    def late(request):
+        skip_time(LONG - 0.25)
+        return script(request)
+
+    exchange, _ = through(late, Http(body=json.dumps({"id": 1, "method": "x"})), LONG)
     assert exchange.trouble.cause is Cause.STALL
     assert "--timeout" in exchange.trouble.message
 
 
-def test_a_server_that_never_reads_cannot_hold_a_large_request():
-    with socket.create_server(("127.0.0.1", 0)) as deaf:
-        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        assert ask(url, Http(body="x" * 12_000_000), 0.5).trouble.cause is Cause.STALL
+def test_a_server_that_never_reads_cannot_hold_a_large_request(skip_time):
+    with deaf_server(lambda: skip_time(LONG - 0.25)) as place:
+        exchange = ask(f"http://{place}", Http(body="x" * 12_000_000), LONG)
+    assert exchange.trouble.cause is Cause.STALL
 
 
 @pytest.mark.parametrize(
@@ -103,11 +107,17 @@ def test_a_wrong_id_on_a_finished_stream_is_left_for_the_judge():
 
 
 def test_pings_are_answered_and_other_requests_refused():
+    replies = threading.Semaphore(0)
+
     def script(request):
         if request.method is None:
-            return reply(202)
+            replies.release()
+            yield reply(202)
+            return
         asks = [{"id": "a", "method": "ping"}, {"id": request.json["id"], "method": "roots/list"}]
-        return [STREAM_HEAD, *map(event, asks), 0.2, event(request.response(HI))]
+        yield from (STREAM_HEAD, *map(event, asks))
+        if all(replies.acquire(timeout=60) for _ in asks):
+            yield event(request.response(HI))
 
     exchange, server = through(script, sessions=True)
     pong, refusal = server.calls[1:]
@@ -216,16 +226,26 @@ def test_one_dropped_connection_costs_one_result():
 
 
 @pytest.mark.parametrize("stream", [False, True])
-def test_a_connection_is_used_again(stream):
+def test_a_connection_is_used_again(stream, monkeypatch):
+    monkeypatch.setattr(connections, "_IDLE_SECONDS", LONG)
+    monkeypatch.setattr(streamable, "_LINGER_SECONDS", LONG)
+
     def script(request):
         return reply(200, event(request.response(HI)), SSE) if stream else request.result(HI)
 
     with RawServer(script) as server, connect(server.url) as client:
         assert {text_of(client.send("main", ECHO, 10)) for _ in range(20)} == {"hi"}
-    assert len(server.connections) < 5
+    assert len(server.connections) == 1
 
 
-def test_a_server_that_closes_after_each_answer_unannounced_causes_no_cut():
+def test_a_server_that_closes_after_each_answer_unannounced_causes_no_cut(monkeypatch):
+    def until_closed(seconds):
+        """However slow the server is, it closes within the pause before a first reuse."""
+        while server.connections[-1].fileno() != -1:
+            time.sleep(0.001)
+
+    clock = SimpleNamespace(monotonic=time.monotonic, sleep=until_closed)
+    monkeypatch.setattr(connections, "time", clock)
     with RawServer(lambda r: [r.result(HI), CLOSE], handshake=False) as server:
         with connect(server.url, revision="none") as client:
             assert {text_of(client.send("main", ECHO, 10)) for _ in range(50)} == {"hi"}

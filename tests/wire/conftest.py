@@ -1,0 +1,3 @@
+from support.wire_client import skip_time
+
+__all__ = ["skip_time"]
