@@ -68,7 +68,13 @@ def add_permissions(parser: argparse.ArgumentParser) -> None:
 
 def add_running(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("running and reporting").add_argument
-    add("--out", type=Path, default=Path("reports/latest"), metavar="DIR", help="%(default)s")
+    add(
+        "--out",
+        type=Path,
+        default=Path("reports/latest"),
+        metavar="DIR",
+        help="for the reports (default: %(default)s)",
+    )
     add("--jobs", type=number(int, 1, MAX_JOBS), metavar="N", help="run N at a time (default: 8)")
     add("--seed", type=int, metavar="N", help="shuffles scenarios, and repeats a fuzzing run")
     add("--fail-fast", action="store_true", help="start nothing after the first failure")

@@ -31,14 +31,15 @@ def main(args: argparse.Namespace) -> int:
     args.allow = ["write"]
     say = Console(sys.stdout).say
     with launch.running(targets.options(args)) as run:
-        done = recover(run) if run.connect() else Recovered()
+        given, folder = run.accounts.given.values(), run.options.state_dir
+        done = recover(run.rig, given, folder) if run.connect() else Recovered()
         problems = [*run.problems, *(f"Left behind: {leftover}" for leftover in done.leftovers)]
         for problem in problems:
             say(one_line(run.rig.recorder.redactor.text(problem), 1000))
         if done.cleaned:
             say(f"Cleaned up after {count(done.cleaned, 'scenario')}.")
         elif not problems:
-            say(f"Nothing to clean up: no journal in {run.options.state_dir} names this account.")
+            say(f"Nothing to clean up: no journal in {folder} names this account.")
         if done.elsewhere:
             say(f"Not touched: {count(done.elsewhere, 'journal')} of another address or key.")
     return (Verdict.INCONCLUSIVE if problems else Verdict.PASS).exit_status

@@ -3,8 +3,9 @@
 import argparse
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from .. import bundled
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from ..engine.run import Run
     from ..reporting.terminal import Terminal
     from ..results import Report
+
+ECHO_SECONDS = 1
+"""Launchers pass on a signal that the whole process group got. That is no second Ctrl-C."""
 
 
 def is_live(args: argparse.Namespace) -> bool:
@@ -52,17 +56,25 @@ def target_options(args: argparse.Namespace) -> Iterator[Callable[[], "Options"]
 def running(options: "Options") -> Iterator["Run"]:
     """A run that Ctrl-C and SIGTERM end in good order."""
     from ..engine.run import open_run
+    from ..reporting.console import Console
     from ..reporting.outputs import remove_renderings
     from ..suites import PRODUCT
 
     with open_run(options, PRODUCT) as run:
         if options.out:
             remove_renderings(options.out)
+        first: float | None = None
 
         def interrupt(*_: object) -> None:
-            if not run.rig.stopping.is_set():
-                print("\nStopping: cleaning up. Again to leave that undone.", file=sys.stderr)
-            run.interrupt()
+            nonlocal first
+            if first is None:
+                first = time.monotonic()
+                run.interrupt()
+                # Ctrl-C also ends the `tee` that reads this, and a closed terminal takes nothing.
+                with suppress(OSError):
+                    Console(sys.stderr).say("\nStopping: cleaning up. Again to leave that undone.")
+            elif time.monotonic() - first > ECHO_SECONDS:
+                run.interrupt()
 
         with on_signals(interrupt):
             yield run
@@ -70,7 +82,10 @@ def running(options: "Options") -> Iterator["Run"]:
 
 @contextmanager
 def on_signals(interrupt: Callable[..., None]) -> Iterator[None]:
-    earlier = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}
+    kinds = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        kinds.append(signal.SIGHUP)
+    earlier = {kind: signal.signal(kind, interrupt) for kind in kinds}
     try:
         yield
     finally:

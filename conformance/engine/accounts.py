@@ -5,7 +5,7 @@ import secrets
 import subprocess
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import UsageError
 from ..language.model import AccountKind, Role
@@ -72,7 +72,10 @@ def key_from_control(client: Client, timeout: float) -> str:
 
 
 class Accounts:
-    """`new_key` makes a brand-new account, if there is a way to."""
+    """`new_key` makes a brand-new account, if there is a way to.
+
+    `vet`, once set, is asked whether the next such account is really new. If not, none is trusted.
+    """
 
     def __init__(
         self,
@@ -88,6 +91,8 @@ class Accounts:
         self._seen: set[str] = set()
         self._lock = threading.RLock()
         self._blank: Account | None = None
+        self.vet: Callable[[Account], bool] | None = None
+        self._trusted = True
         if len({key.value.strip() for key in keys.values()}) < len(keys):
             raise UsageError("the two keys are the same; the second must be another account's")
         client.add_account(Role.STRANGER, Secret("WRONG_KEY", f"wrong-{secrets.token_hex(16)}"))
@@ -128,7 +133,16 @@ class Accounts:
         if seat.second:
             shared = None if seat.own or seat.blank else self.given.get(Role.SECOND)
             lease[Role.SECOND] = shared or self._make()
-        return lease
+        return {role: self._vetted(account) for role, account in lease.items()}
+
+    def _vetted(self, account: Account) -> Account:
+        if not account.brand_new:
+            return account
+        doubted = replace(account, throwaway=False)
+        with self._lock:
+            if self.vet:
+                self._trusted, self.vet = self.vet(doubted), None
+            return account if self._trusted else doubted
 
     def _shared_blank(self) -> Account:
         with self._lock:

@@ -16,9 +16,7 @@ _HARMLESS_METHODS = re.compile(
     r"initialize|ping|server/discover|tools/list|prompts/list|notifications/initialized"
 )
 _READING_METHODS = re.compile(r"resources/(list|read|templates/list)|prompts/get")
-_PROTOCOL_HEADERS = re.compile(
-    r"accept|authorization|content-type|host|last-event-id|origin|mcp-.*"
-)
+_OTHER_CHARSET = re.compile(r"charset(?!=\"?utf-8\b)", re.I)
 
 
 def classify(call: Call, owned: Owned, product: Product, facts: Facts) -> Impact:
@@ -31,8 +29,7 @@ def classify(call: Call, owned: Owned, product: Product, facts: Facts) -> Impact
             return HARMLESS
         return _PRIVATE_READ if _READING_METHODS.fullmatch(method) else OPAQUE
 
-    # Some frameworks let a header stand in for the method or the path.
-    if any(re.search("method|url|rewrite", name, re.I) for name in _unusual_headers(call)):
+    if any(_changes_meaning(name.lower(), value or "") for name, value in call.headers.items()):
         return OPAQUE
     if isinstance(call, Rpc):
         return message(call.method, call.params)
@@ -52,8 +49,11 @@ def classify(call: Call, owned: Owned, product: Product, facts: Facts) -> Impact
     )
 
 
-def _unusual_headers(call: Call) -> list[str]:
-    return [name for name in call.headers if not _PROTOCOL_HEADERS.fullmatch(name.lower())]
+def _changes_meaning(header: str, value: str) -> bool:
+    """Some frameworks let a header stand in for the method or the path, or recode the body."""
+    if header == "content-type":
+        return bool(_OTHER_CHARSET.search(value))
+    return not header.startswith("mcp-") and bool(re.search("method|ur[il]|rewrite", header))
 
 
 def _ends_session(call: Http) -> bool:

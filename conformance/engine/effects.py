@@ -16,7 +16,7 @@ class Effect(StrEnum):
     DESTRUCTIVE = "destructive"
 
 
-_ESCAPES_TAG = re.compile(r"\||(?:^|/)\.\.(?:/|$)")
+_ESCAPES_TAG = re.compile(r"[|\x00]|(?:^|/)\.\.(?:/|$)")
 _OPEN_BRACKET = re.compile(r"[(\[][^()\[\]]*$")
 ALLOWABLE = (Effect.WRITE, Effect.PERMANENT, Effect.CREDITS)
 
@@ -86,7 +86,12 @@ class Owned:
         # Inside brackets the tag could be optional, as in (tag)?, or a set of letters.
         return not _OPEN_BRACKET.search(value.partition(self.tag)[0])
 
+    def names(self, value: Any) -> bool:
+        """Whether a name stays ours if it is cut short, split at commas or put into a URL."""
+        plain = rf"[\w -]{{0,24}}{self.tag}[^,/\\%]*"
+        return self.selects(value) and re.fullmatch(plain, value) is not None
+
     def made(self, value: Any) -> bool:
         """While planning, a captured id gets the benefit of the doubt; its real value does not."""
         known = isinstance(value, str) and value in self.ids
-        return known or isinstance(value, Unknown) or self.selects(value)
+        return known or isinstance(value, Unknown) or self.names(value)

@@ -39,6 +39,8 @@ class Ledger:
     def __init__(self, folder: Path, run: str) -> None:
         self.path = folder / f"{run}.jsonl"
         self.pending: dict[Entry, None] = {}
+        self.accounts: set[str] = set()
+        """The fingerprints of the accounts that this run has written to."""
         self.age = 0.0
         """For an abandoned journal, the seconds since it was last written to."""
         self._stream: IO[str] | None = None
@@ -49,6 +51,7 @@ class Ledger:
         with self._lock:
             if entry not in self.pending:
                 self._write("open", entry)
+                self.accounts.add(entry.fingerprint)
                 self.pending[entry] = None
 
     def settle(self, entry: Entry) -> None:

@@ -15,6 +15,11 @@ MASK = "•••"
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~§—…]+")
 _FIELD_NAME = re.compile(r"[a-z_][A-Za-z_./]{0,60}")
 _PROTOCOL_FIELDS = {"jsonrpc", "method", "type", "resultType", "progressToken"}
+_PROTOCOL_WORD = re.compile(
+    r"2\.0|text|image|audio|resource(_link)?|complete|progress-\d+|ping|initialize"
+    r"|(tools|prompts|resources|server|notifications)/[a-z/]{1,30}"
+)
+_CLIENT_META = ("io.modelcontextprotocol/", "progressToken")
 _HANDSHAKE = ("initialize", "notifications/initialized", "server/discover")
 _PLAIN_HEADERS = re.compile(
     r"content-(type|length|encoding)|transfer-encoding|cache-control|connection|date|retry-after"
@@ -91,7 +96,8 @@ class Veil:
         """For a call that was built from private text."""
         headers = {name: value and self.text(value) for name, value in call.headers.items()}
         if isinstance(call, Rpc):
-            shown: Call = replace(call, params=self.data(call.params), headers=headers)
+            fields = self.data({"method": call.method, "id": call.id, "params": call.params})
+            shown: Call = replace(call, **fields, headers=headers)
             return shown, self._sent(exchange, call, "")
         shown = replace(
             call, body=self._body(call.body), path=self.text(call.path), headers=headers
@@ -121,8 +127,10 @@ class Veil:
         except ValueError:
             return body and self.text(body)
         shown = self.data(message)
-        if meta := dig(message, "params", "_meta"):
-            shown["params"]["_meta"] = meta  # the client's own, without which curl is refused
+        if isinstance(meta := dig(message, "params", "_meta"), dict):
+            # Without the client's own members, the curl command would be refused.
+            own = {key: item for key, item in meta.items() if key.startswith(_CLIENT_META)}
+            shown["params"]["_meta"] = self.data({k: meta[k] for k in meta if k not in own}) | own
         return json.dumps(shown, ensure_ascii=False)
 
 
@@ -131,4 +139,4 @@ def _shook_hands(exchange: Exchange) -> bool:
 
 
 def _is_code(value: Any) -> bool:
-    return isinstance(value, str) and re.fullmatch(r"[\w./-]{1,40}", value, re.ASCII) is not None
+    return isinstance(value, str) and _PROTOCOL_WORD.fullmatch(value) is not None

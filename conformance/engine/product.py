@@ -58,6 +58,10 @@ class Keeper:
         """Remove what the traces stand for, and describe whatever remains."""
         return []
 
+    def strays(self, role: Role) -> dict[str, Trace]:
+        """What the account still shows of this whole run, by tag."""
+        return {}
+
     def obstacle(self, answer: Answer, misses: Sequence[Miss], covers: Sequence[str]) -> str:
         """Why the account's state, and not the server, explains these misses; or nothing."""
         return ""
@@ -90,6 +94,10 @@ class Product:
     def controls(self, listed: Tools) -> list[Rpc]:
         """Harmless calls that succeed on any account while the server is well."""
         return []
+
+    def is_in_use(self, session: "Session") -> bool:
+        """Whether the session's account plainly holds things that a brand-new one would not."""
+        return False
 
     def arguments(self, tool: str, given: Mapping[str, Any], facts: Facts) -> dict[str, Any]:
         """A step's `roles` under this target's parameter names. Raises `Skip` if one is unknown."""

@@ -17,8 +17,8 @@ from ..language.loader import Suite
 from ..language.model import Role, Scenario
 from ..results import FORMAT_VERSION, Outcome, Report, Requirement, Result, TargetInfo
 from ..wire.client import Client
-from . import survey, tally
-from .accounts import Accounts, Seat, key_from_command, key_from_control
+from . import recovery, survey, tally
+from .accounts import Account, Accounts, Seat, key_from_command, key_from_control
 from .baseline import Baseline
 from .findings import wire_findings
 from .guard import Guard
@@ -125,7 +125,23 @@ class Run:
             self.problems.append(str(stop))
         if self._connecting:
             self._connecting.flush()
+        if self.options.new_key_cmd and not self.options.throwaway:
+            self.accounts.vet = self._is_new
         return self.halt is None
+
+    def _is_new(self, account: Account) -> bool:
+        """A command may print a new key to an old account, and a server may ignore keys."""
+        session = Session(self.rig, "accounts/is-new", self.tags.draw(), {Role.FIRST: account})
+        try:
+            if not self.rig.product.is_in_use(session):
+                return True
+        except Interrupted:
+            return False
+        session.flush()
+        self.rig.guard.halted = (
+            "writing stopped: a key from --new-key-cmd shows an account that already holds data"
+        )
+        return False
 
     def interrupt(self) -> None:
         """The first call ends scenarios and lets clean-up finish; the second ends that too."""
@@ -175,7 +191,18 @@ class Run:
             partial(self.execute, catalogue=suite.requirements, baseline=baseline),
             self.options.jobs or DEFAULT_JOBS,
             unknown_in_turn=self.options.jobs is None,
+            give_up=self._give_up,
         )
+        self.sweep()
+
+    def sweep(self) -> None:
+        """A last look at the given accounts, once no session is left."""
+        for account in self.accounts.given.values():
+            self.leftovers += recovery.sweep(self.rig, account, self.tags.draw())
+
+    def _give_up(self) -> None:
+        if not self.rig.stopping.is_set():
+            self.interrupt()
 
     def _connection_results(self, suite: Suite, excuses: Mapping[str, str]) -> list[Result]:
         """What was wrong with the handshake or the list of tools, as a result of its own."""

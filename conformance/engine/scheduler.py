@@ -77,9 +77,17 @@ class _Board:
 
 
 def run_jobs(
-    jobs: Sequence[Job], work: Callable[[Job], T], workers: int, *, unknown_in_turn: bool
+    jobs: Sequence[Job],
+    work: Callable[[Job], T],
+    workers: int,
+    *,
+    unknown_in_turn: bool,
+    give_up: Callable[[], None],
 ) -> Iterator[T]:
-    """Yield what `work` gives for each job, as each finishes."""
+    """Yield what `work` gives for each job, as each finishes.
+
+    If the reader goes away, `give_up` ends the jobs, and they are still waited for: they clean up.
+    """
     board = _Board([(job, holds(job, unknown_in_turn=unknown_in_turn)) for job in jobs])
     done: queue.SimpleQueue[T | BaseException] = queue.SimpleQueue()
 
@@ -92,12 +100,19 @@ def run_jobs(
             finally:
                 board.release(taken[1])
 
-    for _ in range(min(workers, len(jobs))):
-        threading.Thread(target=serve, daemon=True).start()
-    for _ in jobs:
-        if isinstance(outcome := done.get(), BaseException):
-            raise outcome
-        yield outcome
+    threads = [threading.Thread(target=serve, daemon=True) for _ in jobs[:workers]]
+    for thread in threads:
+        thread.start()
+    try:
+        for _ in jobs:
+            if isinstance(outcome := done.get(), BaseException):
+                raise outcome
+            yield outcome
+    except BaseException:
+        give_up()
+        for thread in threads:
+            thread.join()
+        raise
 
 
 def shuffled(jobs: Sequence[Job], seed: int | None) -> list[Job]:

@@ -79,6 +79,7 @@ class Session:
         self.rig, self.name, self.lease = rig, name, lease
         self.owned = Owned(tag)
         self.throwaway = all(account.throwaway for account in lease.values())
+        self._masks = not self.throwaway and not rig.show_private
         self.elapsed = 0.0
         """Time spent in calls and pauses, which unlike the wall clock is the same in a replay."""
         self.records: list[Record] = []
@@ -97,6 +98,8 @@ class Session:
         self._veil: Veil | None = None
         self._stop = rig.stopping
         self._undoable = True
+        self._stored_private = False
+        """Whether private text went into something that clean-up will have to name."""
 
     @property
     def tag(self) -> str:
@@ -162,6 +165,8 @@ class Session:
         rig, impact = self.rig, self.impact(call)
         account = self.lease.get(role) or OUTSIDERS[role]
         rig.guard.admit(impact, self.throwaway)
+        self._stored_private |= from_private and bool(impact.traces)
+        from_private |= self._stored_private and self._stop is rig.abandoning
         owner = role if role in self.lease else Role.FIRST
         if not impact.harmless:
             self._undoable &= not impact.unknown and (
@@ -173,7 +178,7 @@ class Session:
         timeout = rig.limits.model_timeout if impact.model_runs else rig.limits.timeout
         exchange = rig.channel.send(account.name, call, timeout)
         self.elapsed += exchange.seconds
-        masks = not self.throwaway and not rig.show_private
+        masks = self._masks
         private = masks and (impact.private or from_private)
         if private:
             rig.confided.set()
@@ -233,6 +238,10 @@ class Session:
                     self.settle(role, trace)
             leftovers += left
         return leftovers
+
+    def discreet(self, name: str) -> str:
+        """The name of something that this session made, fit to show."""
+        return self.veil.text(name) if self._stored_private and self._masks else name
 
     @property
     def veil(self) -> Veil:

@@ -28,6 +28,11 @@ _NUMBER = re.compile(
     r"(?P<decimal>[-+]?[0-9]{1,300})|(?P<prefixed>0x[0-9a-fA-F]{1,200}|0o[0-7]{1,200})"
     r"|[-+]?(\.[0-9]+|[0-9]{1,200}(\.[0-9]*)?)([eE][-+]?[0-9]{1,2})?"
 )
+_SLIPS = {
+    rb"(?m)^ *\t": "indent with spaces, not tabs",
+    rb"(?m)(^ *|[:-])\xc2\xa0": "replace the no-break space here or on the line above",
+    rb"(?m)^```": "remove the Markdown fence",
+}
 
 
 class Located:
@@ -69,7 +74,7 @@ def read(path: Path) -> list[Document]:
     try:
         return _Builder(str(path), data).documents()
     except yaml.MarkedYAMLError as error:
-        raise _explained(str(path), error) from None
+        raise _explained(str(path), error, data) from None
     except yaml.YAMLError as error:
         reason = getattr(error, "reason", error)
         raise UsageError(f"{path}: not UTF-8 text ({reason}); save it as UTF-8") from None
@@ -82,12 +87,17 @@ def read_one(path: Path) -> Document:
     return documents[0]
 
 
-def _explained(file: str, error: yaml.MarkedYAMLError) -> UsageError:
+def _explained(file: str, error: yaml.MarkedYAMLError, data: bytes) -> UsageError:
     mark = error.problem_mark or error.context_mark
+    line = mark.line + 1 if mark else 1
+    # The parser often stumbles one line after the cause.
+    near = b"\n".join(data.split(b"\n", line)[max(0, line - 2) : line])
     problem = " ".join(filter(None, (error.problem, error.context)))
-    if "flow" in problem or "mapping values" in problem or "any token" in problem:
-        problem += "; indent with spaces, and quote text that holds ${...}, ': ', ` or brackets"
-    return at(file, mark.line + 1 if mark else 1, f"not valid YAML: {problem}")
+    if slip := next((said for sign, said in _SLIPS.items() if re.search(sign, near)), None):
+        problem += f"; {slip}"
+    elif "flow" in problem or "mapping values" in problem or "any token" in problem:
+        problem += "; quote text that holds ${...}, ': ', ` or brackets"
+    return at(file, line, f"not valid YAML: {problem}")
 
 
 def _scalar(text: str) -> Any:

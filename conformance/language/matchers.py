@@ -63,7 +63,9 @@ class _PatternTest:
         pattern = self.template.pattern(scope)
         if _keep(self.find(pattern, answer), scope):
             return None
-        return Miss(self.message, str(pattern), answer.text, self.literal)
+        # A diff should point at what differs, not at the first capture.
+        expected = pattern.beside(answer.text) if self.literal else str(pattern)
+        return Miss(self.message, expected, answer.text, self.literal)
 
 
 def _says(pattern: Pattern, answer: Answer) -> Found | None:

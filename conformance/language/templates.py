@@ -103,6 +103,22 @@ class Pattern:
             return Found(len(text), {}) if text == str(self) else None
         return next(self.find(text, before=r"\A", after=r"\Z"), None)
 
+    def beside(self, text: str) -> str:
+        """The pattern with its captures filled in for as long as it agrees with `text`."""
+        agreed = ""
+        for at, part in enumerate(self.parts):
+            if isinstance(part, Capture):
+                sequel = str(Pattern(self.parts[at + 1 :]))[:2]
+                found = re.match(
+                    f"(?s)(?:{CAPTURE_TYPES[part.type]})(?={re.escape(sequel)})",
+                    text[len(agreed) :],
+                )
+                if not (found and sequel and text.startswith(agreed)):
+                    return agreed + str(Pattern(self.parts[at:]))
+                part = found[0]
+            agreed += part
+        return str(self) if agreed == text else agreed
+
     def find(self, text: str, start: int = 0, before: str = "", after: str = "") -> Iterator[Found]:
         """Each place that matches, between the regular expressions `before` and `after`."""
         if self.is_literal and not before and not after:

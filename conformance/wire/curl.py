@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from dataclasses import replace
+from collections.abc import Mapping
 
 from .exchange import Sent
 from .jsonrpc import encode, sendable
@@ -36,13 +36,17 @@ def command(sent: Sent) -> str:
     revision = sent.headers.get(VERSION_HEADER)
     if revision not in LEGACY:
         revision = LEGACY[-1] if revision else LEGACY[0]
-    opening = Sent("POST", sent.url, common, _initialize(revision))
-    in_session = {**common, SESSION_HEADER: f"${SESSION_VARIABLE}", VERSION_HEADER: revision}
-    ready = replace(opening, headers=in_session, body=encode(INITIALIZED))
-    return (
-        f"{SESSION_VARIABLE}=$({_curl(opening, '-o /dev/null -D -')} \\\n"
-        "  | tr -d '\\r' | awk 'tolower($1) == \"mcp-session-id:\" {print $2}')\n"
-        f"{_curl(ready)}\n{_curl(sent)}"
+    in_session = {SESSION_HEADER: f"${SESSION_VARIABLE}", VERSION_HEADER: revision}
+    rest = dict(item for item in sent.headers.items() if item not in common.items())
+    alike = sent.method == "POST" and sent.body and common.items() <= sent.headers.items()
+    return "\n".join(
+        [
+            f'mcp() {{ {_curl(Sent("GET", sent.url, common, None))} "$@"; }}',
+            f"{SESSION_VARIABLE}=$({_call('mcp -D - -o /dev/null', {}, _initialize(revision))} \\",
+            "  | tr -d '\\r' | awk 'tolower($1) == \"mcp-session-id:\" {print $2}')",
+            _call("mcp", in_session, encode(INITIALIZED)),
+            _call("mcp", rest, sent.body) if alike else _curl(sent),
+        ]
     )
 
 
@@ -59,28 +63,32 @@ def _stdio(sent: Sent) -> str:
     return f"{{ {feed}; }} | {sent.url.replace('$$', '$')}"
 
 
-def _curl(sent: Sent, options: str = "") -> str:
-    first = ["curl -sS", options]
+def _curl(sent: Sent) -> str:
+    first = ["curl -sS"]
     if re.search(r"[][{}]", sent.url):
         first.append("-g")
     if sent.method == "HEAD":
         first.append("-I")
     elif sent.method != ("GET" if sent.body is None else "POST"):
         first.append(f"-X {_word(sent.method)}")
-    parts = [" ".join(filter(None, [*first, _expanding(sent.url)]))]
-    for name, value in sent.headers.items():
-        header = name.replace("$", "$$") + (f": {value}" if value else ";")
-        parts.append(f"-H {_expanding(header)}")
+    first.append(_expanding(sent.url))
     # Left alone, curl would add its own.
     given = {name.lower() for name in sent.headers}
     added = ["Accept"] if sent.body is None else ["Accept", "Content-Type"]
-    parts += [f"-H {name}:" for name in added if name.lower() not in given]
-    feed = ""
-    if sent.body is not None:
-        if sent.body.isprintable() and len(sent.body) <= _LONGEST_ARGUMENT:
-            parts.append(f"--data-raw {shlex.quote(sent.body)}")
+    first += [f"-H {name}:" for name in added if name.lower() not in given]
+    return _call(" ".join(first), sent.headers, sent.body)
+
+
+def _call(start: str, headers: Mapping[str, str], body: str | None) -> str:
+    parts, feed = [start], ""
+    for name, value in headers.items():
+        header = name.replace("$", "$$") + (f": {value}" if value else ";")
+        parts.append(f"-H {_expanding(header)}")
+    if body is not None:
+        if body.isprintable() and len(body) <= _LONGEST_ARGUMENT and not body.startswith("@"):
+            parts.append(f"-d {shlex.quote(body)}")
         else:
-            feed = f"{_printf(sent.body)} | "
+            feed = f"{_printf(body)} | "
             parts.append("--data-binary @-")
     return feed + " \\\n  ".join(parts)
 

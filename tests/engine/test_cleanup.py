@@ -9,6 +9,7 @@ from plunge_mock.styles import STYLES
 from plunge_mock.variants import around, swap
 from support.harness import alter, call, relay, remember, scenario, state
 from support.raw_server import CLOSE, FOREVER, reply
+from support.wire_client import LONG
 
 WRITE, EVERYTHING = "--allow write", "--allow write,permanent,credits"
 UNDOABLE = ("stores", "skills", "bot_groups", "threads")
@@ -126,19 +127,38 @@ def test_a_write_whose_answer_is_lost_is_sent_once_and_undone(harness, mock, ste
     assert (ran.status, len(sent), state(mock, UNDOABLE), harness.journals) == (3, 1, before, [])
 
 
-def test_a_write_that_lands_after_the_run_is_removed_by_cleanup(harness, mock):
+def test_a_write_that_lands_after_the_run_is_removed_by_cleanup(harness, mock, skip_time):
     before, held = state(mock), []
 
     def hold(given, forward):
-        return held.append(given) or [FOREVER] if is_note(given) else None
+        if is_note(given):
+            held.append(given)
+            skip_time(LONG)
+            return [FOREVER]
+        return None
 
     with relay(mock, hold) as url:
-        ran = harness.run(scenario(remember()), url, f"{WRITE} --timeout 1 --max-wait 0.1")
+        ran = harness.run(scenario(remember()), url, f"{WRITE} --timeout {LONG} --max-wait 0.1")
         assert "may still take effect" in ran.printed
         mock.account().call("plungeai_memory", **held[0])
         assert state(mock) != before
         assert harness("cleanup", "--url", url).status == 0
     assert state(mock) == before
+
+
+def test_an_entry_that_comes_back_after_its_scenario_is_removed_again(harness, mock):
+    before, written = state(mock), []
+
+    def restore(given, forward):
+        if is_note(given):
+            written.append(given)
+        elif given.get("action") == "list_sessions":
+            mock.account().call("plungeai_memory", **written[0])
+
+    later = scenario(call("chat", action="list_sessions"), id="later")
+    with relay(mock, restore) as url:
+        ran = harness.run(scenario(remember()) + later, url, f"{WRITE} --jobs 1")
+    assert (ran.status, state(mock), harness.journals) == (0, before, [])
 
 
 def test_a_write_that_always_crashes_the_server_fails(harness, mock):

@@ -18,8 +18,9 @@ from plunge_conformance.wire.exchange import Base, Http, tool_call
 from plunge_conformance.wire.target import Secret, Target
 from plunge_mock.rules import gateway
 from plunge_mock.variants import edit, swap
-from support.harness import KEY, alter, call, remember, scenario, state
+from support.harness import KEY, alter, call, relay, remember, scenario, state
 from support.mock_calls import client
+from support.raw_server import reply, text_result
 
 EVERYTHING = "--allow write,permanent,credits"
 ACTIONS = {
@@ -144,6 +145,12 @@ def test_no_sequence_of_calls_has_an_effect_that_was_not_allowed(harness, mock, 
         (call("memory", action="forget", content="e"), "--new-key-cmd"),
         (call("memory", action="forget", content="(${tag})?"), "--new-key-cmd"),
         (call("learn", action="forget", name="${tag}/../weekly-brief"), "--new-key-cmd"),
+        (call("learn", action="forget", name="weekly-brief#${tag}"), "--new-key-cmd"),
+        (call("learn", action="forget", name="${tag},weekly-brief"), "--new-key-cmd"),
+        (call("learn", source="x", name="${pad('weekly-brief', 99, '-')}${tag}"), "--new-key-cmd"),
+        (call("memory", action="forget", content="e${char(0)}${tag}"), "--new-key-cmd"),
+        ({"rpc": "ping", "headers": {"X-Original-URI": "/v1/memory/forget"}}, "--new-key-cmd"),
+        ({"rpc": "ping", "headers": {"Content-Type": "text/json; charset=utf-7"}}, "--new-key-cmd"),
         (call("learn", source="no name"), "--new-key-cmd"),
         (call("learn", Action="list", source="x"), "credits"),
         (call("run_mission", goal="${tag}"), "--new-key-cmd"),
@@ -157,11 +164,54 @@ def test_a_scenario_that_needs_more_is_skipped_before_its_first_call(harness, mo
     assert not any(received.arguments.get("query") for received in mock.account().calls)
 
 
-def test_an_advertised_action_that_the_guide_lacks_is_of_unknown_effect(harness, mock):
-    actions = "tools.plungeai_memory.input_schema.properties.action.enum"
-    alter(mock, edit(actions, lambda known: [*known, "clearAll"]))
-    ran = harness.run(scenario(call("memory", action="clearAll")), mock.url, EVERYTHING)
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        ("action", call("memory", action="clearAll")),
+        ("operation", call("memory", action="remember", operation="clearAll")),
+        ("target", remember(target="clearAll")),
+        ("scope", call("memory", action="forget", content="${tag}", scope="clearAll")),
+    ],
+)
+def test_what_a_server_offers_beyond_the_guide_is_of_unknown_effect(harness, mock, name, step):
+    def offer(known):
+        return {**known, name: {"enum": [*known.get(name, {}).get("enum", ()), "clearAll"]}}
+
+    alter(mock, edit("tools.plungeai_memory.input_schema.properties", offer))
+    ran = harness.run(scenario(step), mock.url, EVERYTHING)
     assert ran.result["remedy"] == "--allow-tool plungeai_memory"
+
+
+@pytest.mark.parametrize(("given", "status"), [({}, 0), ({"purge": True}, 3), ({"rm": "all"}, 3)])
+def test_a_history_tool_that_may_write_is_only_asked_for_a_list(harness, mock, given, status):
+    alter(mock, swap("tools.plungeai_executions", annotations={}))
+    assert harness.run(scenario(call("executions", **given)), mock.url).status == status
+
+
+@pytest.mark.parametrize(
+    ("step", "wording"),
+    [
+        (call("chat", action="send", message="hi"), "Created conversation `{}`."),
+        (call("learn", source="x", name="${tag}", mode="sync"), "Started distilling `{}`."),
+    ],
+)
+def test_a_models_words_do_not_make_a_conversation_ours(harness, mock, step, wording):
+    before = state(mock)
+    theirs = min(row[0] for row in before["conversations"] if row[1] == 1)
+    text = wording.format(theirs)
+    said = text_result(text) | {"structuredContent": {"status": "ok", "summary": text}}
+
+    def parrot(given, forward):
+        if given.get("message") == "hi" or "source" in given:
+            return reply(200, json.loads(forward().partition(b"\r\n\r\n")[2]) | {"result": said})
+        return None
+
+    step = step | {"expect": {"contains": "`<id:token>`"}}
+    send = call("chat", action="send", message="more", conversation_id="${id}")
+    with relay(mock, parrot) as url:
+        ran = harness.run(scenario(step, send), url, EVERYTHING)
+    assert not any(row[1] == theirs for row in state(mock)["messages"] - before["messages"])
+    assert "throwaway" in ran.result["reason"]
 
 
 def test_a_captured_id_is_checked_when_it_is_known(harness, mock):
@@ -196,6 +246,18 @@ def test_a_known_key_is_not_taken_for_a_new_account(harness, mock):
     ran = harness("run", path, "--url", mock.url, "--allow=write", "--new-key-cmd", f"echo {KEY}")
     assert (ran.status, state(mock)) == (3, before)
     assert "not new" in ran.printed
+
+
+def test_a_new_key_to_an_old_account_is_not_taken_for_a_new_account(harness, mock):
+    before = state(mock)
+    wipe = scenario(call("memory", action="forget", content="e"), id="wipe")
+    look = scenario(call("memory", {"starts": "No memory"}, action="recall"), account="new")
+    path = harness.write(wipe + look)
+    with relay(mock, lambda *_: None, {"authorization": f"Bearer {KEY}"}) as url:
+        ran = harness("run", path, "--url", url, "--allow=write", "--new-key-cmd=echo k-$$")
+    assert (ran.outcomes, state(mock)) == ({"wipe": "skipped", "s": "failed"}, before)
+    assert "already holds data" in ran.printed
+    assert "fiscal" not in ran.everything
 
 
 def test_a_local_server_is_not_taken_for_a_new_account(harness):

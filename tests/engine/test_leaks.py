@@ -41,6 +41,18 @@ REVEALING = {
     "rest": [{"http": "GET", "to": "rest", "path": "/v1/memory", "expect": NEVER}],
     "sent on": [CAPTURE, call("chat", NEVER, action="history", user_request="${word}")],
     "in a header": [CAPTURE, {"rpc": "ping", "headers": {"X-A": "$A ${word}"}, "expect": NEVER}],
+    "as a protocol field": [
+        CAPTURE,
+        {
+            "rpc": "${word}${tag}",
+            "id": "${word}",
+            "params": {"type": "${word}", "_meta": {"a": "${word}"}},
+        },
+    ],
+    "in a name": [
+        call("memory", {"contains": "<_:int> <word:token>"}, action="recall"),
+        call("workflow", NEVER, action="group_set", group="${tag} ${word}", members=["a", "b"]),
+    ],
     "expected": [CAPTURE, {"rpc": "ping", "expect": {"text": "${word}"}}],
     "derived": [CAPTURE, {"let": {"x": "${[word]}"}}, {"check": {"no": "${x == 1}"}}],
     "looped": [CAPTURE, {"each": {"x": ["${word}"]}, "steps": [{"check": {"no": "${x == 1}"}}]}],

@@ -2,9 +2,14 @@
 
 import signal
 import threading
+import time
 
 import pytest
 
+from plunge_conformance.cli import launch
+from plunge_conformance.engine.options import Options
+from plunge_conformance.reporting.terminal import Terminal
+from plunge_conformance.wire.target import Target
 from support.harness import call, relay, remember, scenario, state
 from support.raw_server import FOREVER
 
@@ -33,7 +38,7 @@ def waiting(harness, mock):
         yield process, url, before, stalling
 
 
-@pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupted_run_cleans_up_and_writes_a_partial_report(harness, mock, waiting, kind):
     process, _, before, _ = waiting
     process.send_signal(kind)
@@ -43,13 +48,48 @@ def test_an_interrupted_run_cleans_up_and_writes_a_partial_report(harness, mock,
     assert (state(mock), harness.journals) == (before, [])
 
 
+def test_an_interrupt_that_also_ends_the_reader_of_a_pipe_still_cleans_up(harness, mock, waiting):
+    process, _, before, _ = waiting
+    process.stdout.close()
+    process.send_signal(signal.SIGINT)
+    assert (process.wait(60), state(mock), harness.journals) == (3, before, [])
+
+
+def test_a_signal_that_a_launcher_repeats_counts_once(harness, mock, monkeypatch):
+    monkeypatch.setattr(launch, "ECHO_SECONDS", FOREVER)
+    with launch.running(Options(Target(mock.url))) as run:
+        signal.raise_signal(signal.SIGTERM)
+        signal.raise_signal(signal.SIGTERM)
+    assert (run.rig.stopping.is_set(), run.rig.abandoning.is_set()) == (True, False)
+
+
+def test_a_terminal_that_fails_does_not_cut_clean_up_short(harness, mock, monkeypatch):
+    before, written = state(mock), threading.Event()
+
+    def fail(terminal, result):
+        assert written.wait(60)
+        raise KeyboardInterrupt
+
+    def script(given, forward):
+        if given.get("action") == "list_sessions":
+            written.set()
+
+    monkeypatch.setattr(Terminal, "result", fail)
+    with relay(mock, script) as url:
+        ran = harness.run(SCENARIOS, url, "--allow write --jobs 1")
+        assert (ran.status, state(mock), harness.journals) == (3, before, [])
+
+
 def test_a_second_interrupt_leaves_the_rest_to_cleanup(harness, mock, waiting):
     process, url, before, stalling = waiting
     stalling.set()
     process.send_signal(signal.SIGINT)
     while "Stopping" not in process.stdout.readline():
         assert process.poll() is None
-    process.send_signal(signal.SIGINT)
+    while not (harness.out / "report.json").exists():
+        assert process.poll() is None
+        process.send_signal(signal.SIGINT)
+        time.sleep(0.2)
     assert "cleanup" in harness.finish(process).report["leftovers"][0]
     stalling.clear()
     assert (harness("cleanup", "--url", url).status, state(mock)) == (0, before)

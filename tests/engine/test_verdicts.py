@@ -8,6 +8,7 @@ import pytest
 from plunge_conformance.language import tables
 from support.harness import arguments, call, scenario, tool_server
 from support.raw_server import CLOSE, FOREVER, STREAM_HEAD, RawServer, reply, text_result
+from support.wire_client import LONG
 
 HI = scenario(call("look", {"text": "hi"}))
 FLAGGED = text_result("hi") | {"isError": True}
@@ -66,6 +67,12 @@ def test_a_trailing_space_fails_and_is_shown(harness):
     assert re.search(r"actual: +hi\S", ran.printed)
 
 
+def test_a_difference_is_shown_where_it_is_and_not_at_a_capture(harness):
+    expect = {"text": "Saved (<usage:line>) as `<id:token>`. Done <_:int>."}
+    ran = judged(harness, scenario(call("look", expect)), lambda r: "Saved (5%) as `a`. Gone 1.")
+    assert ran.result["findings"][0]["expected"] == "Saved (5%) as `a`. Done <_:int>."
+
+
 @pytest.mark.parametrize(
     ("scenarios", "options"),
     [
@@ -89,8 +96,13 @@ def test_a_missed_advisory_capture_does_not_make_the_run_inconclusive(harness):
 
 
 @pytest.mark.parametrize("trouble", [reply(500), CLOSE, [STREAM_HEAD, FOREVER]], ids=range(3))
-def test_trouble_that_repeats_on_a_well_server_fails(harness, trouble):
-    ran = judged(harness, HI, lambda r: trouble, "--timeout 1")
+def test_trouble_that_repeats_on_a_well_server_fails(harness, trouble, skip_time):
+    def script(request):
+        if isinstance(trouble, list):
+            skip_time(LONG)
+        return trouble
+
+    ran = judged(harness, HI, script, f"--timeout {LONG}")
     assert (ran.status, ran.result["outcome"]) == (1, "failed")
 
 

@@ -85,7 +85,11 @@ def test_a_lone_substitution_keeps_its_type(harness, echo):
         (f"{STEP}    with: {{a: '${{open(tag)}}'}}\n", 4, "unknown function"),
         (f"{STEP}    with: {{a: '${{tag.upper()}}'}}\n", 4, "syntax"),
         (f"{STEP}    with: !!python/object/apply:os.system [x]\n", 4, "not supported"),
-        (f"{STEP}\twith: {{}}\n", 4, "not valid YAML"),
+        (f"{STEP}\twith: {{}}\n", 4, "not tabs"),
+        (f"id:\xa0{STEP[4:]}", 2, "no-break space"),
+        (f"```yaml\n{STEP}```\n", 1, "Markdown fence"),
+        (f"{STEP}    within: '30'\n", 4, "without quotes"),
+        (f"{STEP}format_version: '1'\n", 4, "whole number"),
         (f"{STEP}    rpc: ping\n", 3, "both"),
         (f"{STEP}needs: forgte\n", 1, "did you mean `forget`"),
         (f"{STEP}format_version: 2\n", 4, "upgrade"),
@@ -94,7 +98,7 @@ def test_a_lone_substitution_keeps_its_type(harness, echo):
         (BOMB, 18, "aliases expand"),
         ("[" * 100 + "]" * 100, 1, "nested deeper"),
     ],
-    ids=range(22),
+    ids=range(26),
 )
 def test_a_mistake_is_named_with_its_line(harness, text, line, said):
     ran = harness("lint", harness.write(text))

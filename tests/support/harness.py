@@ -150,7 +150,7 @@ def arguments(request):
 
 
 @contextmanager
-def relay(mock, script):
+def relay(mock, script, forced_headers=()):
     """`script(arguments, forward)` returns what `RawServer` is to say, or None to pass it on."""
     origin = mock.url.removesuffix("/v1")
 
@@ -158,6 +158,7 @@ def relay(mock, script):
         def forward():
             path = request.path.replace("/mcp", "/v1")
             headers = {name: value for name, value in request.headers.items() if name != "host"}
+            headers.update(forced_headers)
             got = http.request(request.verb, origin + path, headers=headers, content=request.body)
             kept = {n: v for n, v in got.headers.items() if n in ("content-type", "mcp-session-id")}
             return reply(got.status_code, got.content, kept)

@@ -92,22 +92,25 @@ def _entries(content: Any) -> list[Any]:
 
 def _forget(arguments: Arguments, owned: Owned) -> Impact:
     # An entry's id cannot be told from a person's with certainty, so only a tagged one is ours.
-    selectors = [arguments[name] for name in ("entry_id", "content") if name in arguments]
-    return _writing("memory", bool(selectors) and all(map(owned.selects, selectors)))
+    tests = {"entry_id": owned.names, "content": owned.selects}
+    ours = [test(arguments[name]) for name, test in tests.items() if name in arguments]
+    return _writing("memory", bool(ours) and all(ours))
 
 
 def _learn(arguments: Arguments, owned: Owned) -> Impact:
     if "source" not in arguments:
         return HARMLESS
     name = arguments.get("name", "")
-    ours = owned.selects(name)
+    ours = owned.names(name)
     traces = [Trace(SKILL, name), Trace(LEARNING, name)] if ours else []
-    return combined([_model_run("execution"), _writing("skills", ours, *traces)])
+    # A run's result may quote the memory that the run recalled.
+    waits = arguments.get("mode", "async") != "async"
+    return combined([_model_run("execution"), _writing("skills", ours, *traces, private=waits)])
 
 
 def _group_set(arguments: Arguments, owned: Owned) -> Impact:
     name = arguments.get("group", "")
-    ours = owned.selects(name)
+    ours = owned.names(name)
     return _writing("groups", ours, *([Trace(GROUP, name)] if ours else []), private=True)
 
 
@@ -128,14 +131,14 @@ _ACTIONS: dict[str, dict[str, Rule]] = {
     tools.LEARN: {
         "learn": _learn,
         "list": _always(_reading("skills")),
-        "forget": lambda a, owned: _writing("skills", owned.selects(a.get("name"))),
+        "forget": lambda a, owned: _writing("skills", owned.names(a.get("name"))),
     },
     tools.WORKFLOW: {
         **dict.fromkeys(
             ("list", "bindings", "inbox", "groups", "group_thread"), _always(_reading("groups"))
         ),
         "group_set": _group_set,
-        "group_delete": lambda a, o: _writing("groups", o.selects(a.get("group")), private=True),
+        "group_delete": lambda a, o: _writing("groups", o.names(a.get("group")), private=True),
         **dict.fromkeys(("bind", "unbind"), _always(_writing("groups", False, private=True))),
     },
 }
@@ -152,7 +155,16 @@ _FALLBACKS = {
 _MISSION = combined([_model_run("journal entry"), _writing("memory", False, private=True)])
 _DESCRIBED = {*_ACTIONS, tools.MISSION, tools.STATUS, tools.RESULT, tools.EXECUTIONS}
 _DECISIVE = re.compile("action|operation|content|old_text|entry_id|conversation_id|name|group")
-_LISTING = ("list", "get", "recent", "all")
+_LISTING = ("list", "get", "recent")
+_PARAMETERS = {
+    tools.CHAT: {"action", "message", "conversation_id"},
+    tools.MEMORY: {
+        *("action", "query", "run_id", "limit", "target", "operation"),
+        *("content", "old_text", "entry_id"),
+    },
+    tools.LEARN: {"action", "source", "name", "mode"},
+}
+_CHOICES = {"operation": {"add", "replace", "remove", "read"}, "target": set(tools.STORES)}
 
 
 def impact(tool: str, arguments: Any, owned: Owned, facts: Facts) -> Impact | None:
@@ -169,10 +181,25 @@ def impact(tool: str, arguments: Any, owned: Owned, facts: Facts) -> Impact | No
     if given is None:
         return OPAQUE
     if tool == tools.EXECUTIONS:
-        listing = all(word in _LISTING or owned.made(word) for word in strings(given))
-        return (
-            _reading("runs") if listing or reads_only(facts.tools.get(tool, {})) else _other(tool)
-        )
+        lists = all(v in _LISTING or type(v) is int or owned.made(v) for v in given.values())
+        return _reading("runs") if lists or reads_only(facts.tools.get(tool, {})) else _other(tool)
+    known = _by_action(tool, given, owned, facts)
+    beyond = tool in _PARAMETERS and _goes_beyond_guide(tool, given, known, facts)
+    return combined([known, _other(tool)]) if beyond else known
+
+
+def _goes_beyond_guide(tool: str, given: Arguments, known: Impact, facts: Facts) -> bool:
+    """Whether the call uses something that only this server offers, such as `operation: clear`."""
+    offered = {n.casefold(): s for n, s in tools.parameters(facts.tools.get(tool)).items()}
+    choices = (
+        _words(given.get(name)) & _words(offered.get(name, {}).get("enum")) - described
+        for name, described in _CHOICES.items()
+    )
+    extras = given.keys() & offered.keys() - _PARAMETERS[tool]
+    return any(choices) or bool(extras and not known.harmless)
+
+
+def _by_action(tool: str, given: Arguments, owned: Owned, facts: Facts) -> Impact:
     action = as_text(given.get("action", "learn" if tool == tools.LEARN else ""))
     rules = _ACTIONS[tool]
     if action in rules:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from ...engine import tags
 from ...engine.effects import Impact, Trace
 from ...engine.product import Keeper
 from ...engine.session import Session
@@ -27,7 +28,8 @@ LATE_WRITE_SECONDS = 3
 LONGEST_RUN_SECONDS = 3600
 """A learn that has saved nothing by now is taken to have failed."""
 
-_CREATED = re.compile(r"\ACreated conversation `([^`]+)`|_\(conversation: `([^`]+)`\)_\s*\Z")
+_CREATED = re.compile(r"\ACreated conversation `([^`]+)`")
+_CONTINUED = re.compile(r"_\(conversation: `([^`]+)`\)_\s*\Z")
 _STARTED = re.compile(r"Started distilling `([^`]+)`")
 _FULL = re.compile(rf"Memory at ({INTEGER})/({INTEGER}) chars")
 _DAMAGED = re.compile(r"(\w+) store failed the [\w-]+ integrity check")
@@ -88,14 +90,17 @@ class AccountKeeper(Keeper):
         self._written = len(content.encode("utf-16-le", "replace")) // 2
         if tool == tools.MEMORY and arguments.get("action") == "remember" and answer.succeeded:
             self._saved_to.add(str(arguments.get("target", "memory")))
-        if tool == tools.CHAT and (made := _CREATED.search(answer.text)):
-            session.owned.ids.add(made[1] or made[2])
+        # Only the server's own words count, and not those of the model before them.
+        naming = _CONTINUED if impact.model_runs else _CREATED
+        if tool == tools.CHAT and (made := naming.search(answer.text)):
+            session.owned.ids.add(made[1])
         for trace in (trace for trace in impact.traces if trace.kind == LEARNING):
             runs = self._runs[trace.text]
             self._forgotten.discard(_kebab(trace.text))
             if started := _STARTED.search("\n".join(answer.says)):
                 runs.append(started[1])
-                session.owned.ids.add(started[1])
+                if not impact.private:  # or else these may be a model's words
+                    session.owned.ids.add(started[1])
             elif not runs and (arguments.get("mode") == "sync" or not is_ok(answer)):
                 session.settle(role, trace)
         if deletes_skill(impact) and is_ok(answer):
@@ -116,15 +121,21 @@ class AccountKeeper(Keeper):
             emptying.forget_all_skills(account)
 
     def undo(self, role: Role, traces: Sequence[Trace]) -> list[str]:
-        account, chores = Holdings(self._session, role), dict[str, Callable[[], bool]]()
+        account, chores = Holdings(self._session, role), list[tuple[str, Callable[[], bool]]]()
         if entries := [trace.text for trace in traces if trace.kind == ENTRY]:
             what = f"memory entries that hold {self._session.tag}"
-            chores[what] = partial(self._remove_entries, account, entries)
+            chores.append((what, partial(self._remove_entries, account, entries)))
         for trace in traces:
             if trace.kind in (SKILL, GROUP):
                 remove = self._forget_skill if trace.kind == SKILL else self._delete_group
-                chores[f"the {trace.kind} {trace.text}"] = partial(remove, account, trace.text)
-        return [f"{what}: {why}" for what, chore in chores.items() if (why := self._try(chore))]
+                what = f"the {trace.kind} {self._session.discreet(trace.text)}"
+                chores.append((what, partial(remove, account, trace.text)))
+        return [f"{what}: {why}" for what, chore in chores if (why := self._try(chore))]
+
+    def strays(self, role: Role) -> dict[str, Trace]:
+        listed = "\n".join(Holdings(self._session, role).stores().values())
+        ours = (tag[0] for tag in tags.PATTERN.finditer(listed) if tag[1] in self._session.tag)
+        return {tag: Trace(ENTRY, tag) for tag in ours}
 
     def _try(self, chore: Callable[[], bool]) -> str:
         """Why a chore could not be done, if so. A second try gets past a call that was cut off."""

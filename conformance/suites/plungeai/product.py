@@ -24,6 +24,8 @@ _LISTED = {
     "bots": tools.WORKFLOW,
 }
 _CONTROLS = {tools.LEARN: "list", tools.MEMORY: "recall", tools.CHAT: "list_sessions"}
+_NOTHING = re.compile(r"(?i)|(?=.*\b(?:no|nothing|empty)\b).{1,60}")
+"""An empty recall, even in wrong words: those are for a scenario to judge."""
 
 
 def _needs_input(answer: Answer) -> bool:
@@ -81,6 +83,16 @@ class PlungeAI(Product):
 
     def controls(self, listed: Tools) -> list[Rpc]:
         return [tool_call(t, {"action": action}) for t, action in _CONTROLS.items() if t in listed]
+
+    def is_in_use(self, session: Session) -> bool:
+        def show(tool: str) -> Answer | None:
+            call = tool_call(tool, {"action": _CONTROLS[tool]})
+            answer = session.send(call) if tool in session.rig.facts.tools else None
+            return answer if answer and answer.succeeded else None
+
+        memory, skills = show(tools.MEMORY), show(tools.LEARN)
+        remembers = memory is not None and not _NOTHING.fullmatch(memory.text.strip())
+        return remembers or bool(skills and functions.ids(skills.variable()))
 
     def arguments(self, tool: str, given: Mapping[str, Any], facts: Facts) -> dict[str, Any]:
         return roles.arguments(tool, given, facts)
