@@ -179,8 +179,7 @@ class Bench:
             alive = (session.send(control) for control in session.rig.facts.controls[:2])
             down = trouble.cause in (Cause.UNREACHABLE, Cause.RATE_LIMITED)
             if down or all(other.exchange.trouble for other in alive):
-                why = f"during a call to {self._subject.name}: {trouble.message}"
-                raise Undecided(why, outage=True)
+                raise Undecided(trouble.message, outage=True)
         return answer
 
     def _neighbour(self, value: Arguments) -> Answer | None:

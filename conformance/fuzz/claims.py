@@ -30,7 +30,8 @@ class Claim:
     """`cause` names it within its result, the same in every run.
 
     `wire` says that the cause is one of the runner's own findings on an answer's shape. `harm` is
-    a message for what must not be replayed. A `doubtful` claim that does not recur is dropped.
+    a message for what must not be replayed. A `doubtful` claim that does not recur is dropped,
+    and so is a `casualty`, a cut connection, once another call is known to cut them.
     """
 
     result: str
@@ -44,6 +45,7 @@ class Claim:
     wire: bool = False
     harm: str = ""
     doubtful: bool = False
+    casualty: bool = False
 
 
 class Desk:
@@ -89,18 +91,24 @@ class Desk:
             self._discard(path)
             found = replace(found, file="", line=0)
         entry.findings[cause] = found
+        self._card.cuts |= claim.casualty
         excused = found.warning or cause in self._baseline.known.get(claim.result, {})
         if run.options.fail_fast and not excused:
             run.halt = run.halt or Skip("--fail-fast ended the run")
         return True
 
     def _unconfirmed(self, claim: Claim, title: str, result: Result) -> None:
-        entry, again = self._card.entries[claim.result], result.outcome is not Outcome.SKIPPED
-        entry.flaky |= again and not result.reason and not claim.doubtful
-        if not claim.doubtful or (result.reason and not _is_advisory(claim, self._catalogue)):
-            expired = self._run.rig.stopping.is_set() and not self._run.halt
-            why = "--max-time ended" if expired else result.reason or "it did not happen again"
-            entry.error = entry.error or f"{title}, but that could not be confirmed: {why}"
+        entry = self._card.entries[claim.result]
+        passed = result.outcome is not Outcome.SKIPPED and not result.reason
+        if _is_advisory(claim, self._catalogue) or (claim.doubtful and not result.reason):
+            return
+        expired = self._run.rig.stopping.is_set() and not self._run.halt
+        why = "--max-time ended" if expired else result.reason or "it did not happen again"
+        message = f"{title}, but that could not be confirmed: {why}"
+        if claim.casualty and passed:
+            entry.cut = entry.cut or message
+        else:
+            entry.error, entry.flaky = entry.error or message, entry.flaky or passed
 
     def _write(self, claim: Claim) -> Path:
         name = f"{claim.result.removeprefix('fuzz/')}/{claim.cause}"

@@ -7,8 +7,8 @@ from typing import Any
 
 from . import samples
 from .samples import MOST_CHARACTERS, MOST_ITEMS, TAG, fits, pad, sample
-from .screening import UNJUDGED, Schema
-from .validity import EXACT, INT32, Path
+from .screening import EXACT, UNJUDGED, Schema
+from .validity import INT32, Path
 
 MEMBER, OMITTED, EMPTY = "each listed value", "missing", "empty"
 SURROGATE = "lone surrogate"

@@ -25,6 +25,8 @@ from .subjects import Playbook
 CATALOGUE = Path(__file__).parent / catalogue.NAME
 _ALARM = 0.97
 """The share of the time allowed after which calls are cut off."""
+_READING, _LIKELIEST = 0.3, 0.8
+"""The shares of the time left that these may take, before the phases divide the rest."""
 _BODIES = 40
 
 
@@ -71,6 +73,7 @@ class Fuzzer:
             raise UsageError(f"--tool: the server lists no `{name}`{suggestion(name, facts.tools)}")
         chosen = [name for name in facts.tools if not plan.tools or name in plan.tools]
         single = chosen if {"boundaries", "generated"} & set(plan.phases) else []
+        campaign.begin("reading schemas", _READING)
         inputs = Inputs(campaign, [self._playbook.subject(facts.tools[n], facts) for n in single])
         machines = [
             Sequences(campaign, machine)
@@ -83,9 +86,12 @@ class Fuzzer:
             if machine.schema:
                 orders[machine.title] = Order(machine.schema, _BODIES)
         with Drawing(orders, plan.seed) as drawing:
+            if "boundaries" in plan.phases:
+                campaign.begin("boundaries", _LIKELIEST)
+                inputs.likeliest()
             stages: list[tuple[str, float, Callable[[Drawing], None]]] = [
                 ("boundaries", 10, inputs.boundaries),
-                ("generated", 3, inputs.generated),
+                ("generated", 4, inputs.generated),
                 *((each.machine.phase, each.machine.weight, each.run) for each in allowed),
             ]
             stages = [stage for stage in stages if stage[0] in plan.phases]

@@ -19,7 +19,7 @@ from .subjects import Subject
 Source = Callable[[Lane, Ground], Iterable[Edge]]
 Batch = Callable[[], None]
 
-_BATCH = 100
+_BATCH, _TOOLS_AT_A_TIME = 100, 12
 _DRAWN_A_PARAMETER, _MOST_DRAWN = 16, 120
 _MIXES_A_VALUE = 6
 
@@ -28,21 +28,23 @@ class Inputs:
     def __init__(self, campaign: Campaign, subjects: Sequence[Subject]) -> None:
         self._campaign = campaign
         self.lanes = [Lane(campaign, subject) for subject in subjects]
-        self._inquiries = [Inquiry(lane) for lane in self.lanes]
+        self._inquiries = {lane: Inquiry(lane) for lane in self.lanes}
         self._settled = False
 
-    def boundaries(self, drawing: Drawing) -> None:
-        """`drawing` starts once the likeliest cases have had the machine to themselves."""
+    def likeliest(self) -> None:
         self._settle()
         self._round(self.lanes, partial(self._edges, None), fixed=True)
+
+    def boundaries(self, drawing: Drawing) -> None:
+        """All but the likeliest, which have had the machine to themselves."""
+        drawing.start()
         for tier in Tier:
             self._round(self.lanes, partial(self._edges, tier), fixed=True)
-            drawing.start()
         self._round(self.lanes, self._pairs, fixed=True, paid=False)
         for lane in self.lanes:
             lane.whole.judged = lane.entries["answers"].judged and not lane.whole.skips
             for entry in lane.entries.values():
-                entry.repeatable = not self._campaign.stop
+                entry.repeatable = not lane.cut_short
                 if not entry.skips:
                     entry.skip(Skip("its schema leaves no such arguments that can be judged"))
 
@@ -122,6 +124,13 @@ class Inputs:
     def _round(
         self, lanes: Sequence[Lane], source: Source, *, fixed: bool, paid: bool = True
     ) -> None:
+        for start in range(0, len(lanes), _TOOLS_AT_A_TIME):
+            some = lanes[start : start + _TOOLS_AT_A_TIME]
+            self._send(some, source, fixed=fixed, paid=paid)
+            for lane in some:
+                self._inquiries[lane].follow_up()
+
+    def _send(self, lanes: Sequence[Lane], source: Source, *, fixed: bool, paid: bool) -> None:
         """Reads run side by side. A tool's writes take turns, and so do all of unknown effect."""
         reads: list[Batch] = []
         queues: dict[str, list[Batch]] = defaultdict(list)
@@ -151,8 +160,6 @@ class Inputs:
                     batch = partial(work, changing[start : start + 4 * _BATCH], changes=True)
                     queues["" if shared or unknown else lane.subject.name].append(batch)
         self._campaign.in_parallel([*(partial(_in_turn, q) for q in queues.values()), *reads])
-        for inquiry in self._inquiries:
-            inquiry.follow_up()
 
 
 def _in_turn(batches: Sequence[Batch]) -> None:

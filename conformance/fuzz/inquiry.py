@@ -5,6 +5,7 @@ from functools import partial
 
 from ..engine.stops import Skip, Stop
 from ..language.model import AccountKind
+from ..wire.exchange import Cause
 from . import shrinking
 from .bench import Trial, comparing, looking
 from .claims import Claim
@@ -26,7 +27,7 @@ _ONE_A_TOOL = (Kind.CHANGED, Kind.RAISED, Kind.HARM)
 
 
 @dataclass(frozen=True, slots=True)
-class _Cause:
+class _Root:
     """The smallest failing case changes `parameters`. With none, all of `ground` fails."""
 
     kind: Kind
@@ -38,7 +39,8 @@ class _Cause:
 class Inquiry:
     def __init__(self, lane: Lane) -> None:
         self._lane = lane
-        self._causes: list[_Cause] = []
+        self._causes: list[_Root] = []
+        self._doubts = 0
 
     def follow_up(self) -> None:
         lane = self._lane
@@ -94,7 +96,6 @@ class Inquiry:
         verdict = least.verdict or verdict
         changed = sorted(_changed(ground, nearest.edge))
         detail = _breaches(least)[0] if kind is Kind.ACCEPTED else verdict.detail
-        self._causes.append(_Cause(kind, detail, frozenset(changed), ground))
         known = [name for name in changed if name in lane.subject.schema.get("properties", changed)]
         where = ", ".join(known) or ("an unknown member" if changed else ground.context.name)
         cause = {Kind.ACCEPTED: f"accepted {detail}", Kind.WIRE: detail}.get(kind)
@@ -108,7 +109,7 @@ class Inquiry:
             covers += lane.subject.covers(blamed, valid=kind is Kind.REFUSED)
         elif kind in (Kind.WIRE, Kind.HARM):
             covers += (detail.partition(":")[0],)
-        lane.campaign.desk.settle(
+        confirmed = lane.campaign.desk.settle(
             Claim(
                 result=f"fuzz/{lane.subject.name}/{check}",
                 cause=cause,
@@ -123,8 +124,13 @@ class Inquiry:
                 harm=detail.partition(": ")[2] if kind is Kind.HARM else "",
                 doubtful=kind in (Kind.HANG, Kind.RAISED)
                 or (kind is Kind.CHANGED and not lane.subject.strict),
+                casualty=verdict.detail == Cause.CUT,
             )
         )
+        # A call that only fell with another must not stand for the one that brought it down.
+        self._doubts += not confirmed
+        if confirmed or dear or self._doubts > MOST_CLAIMS:
+            self._causes.append(_Root(kind, detail, frozenset(changed), ground))
 
     def _shrunk(self, ground: Ground, trial: Trial) -> tuple[Trial, Trial]:
         """The failing case nearest to the filler, and that without the members it can lose."""

@@ -38,7 +38,7 @@ class Ground:
     filler: Arguments
     control: Answer | None = None
     lost: set[tuple[object, ...]] = field(default_factory=set)
-    """The changes that crashed or hung, which are not tried again in other company."""
+    """The changes that hung, which are not tried again in other company."""
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -65,10 +65,15 @@ class Lane:
         self.suspects: list[tuple[Ground, Trial]] = []
         self.quiet = False
         """Whether some refused call was seen to change nothing."""
-        card, name, contexts = campaign.card, subject.name, subject.contexts()
+        self.cut_short = False
+        """Whether time or the run ended before one of its fixed cases."""
+        card, name, late = campaign.card, subject.name, campaign.stop
+        contexts = [] if late else subject.contexts()
         self.grounds = [Ground(subject, c, c.fillers[0]) for c in contexts[:MOST_CONTEXTS]]
         if len(contexts) > MOST_CONTEXTS:
-            card.untested(name, "", "further listed values", f"{MOST_CONTEXTS} are crossed at most")
+            card.untested(
+                name, "", "further listed values", f"only {MOST_CONTEXTS} listed values are crossed"
+            )
         titles = {
             "accepts-valid": "accepts valid arguments",
             "refuses-invalid": "refuses invalid arguments, and changes nothing",
@@ -81,6 +86,8 @@ class Lane:
         self.whole = card.entry(f"fuzz/{name}/every-boundary", f"{name} met all its boundaries")
         self._ration = Ration(campaign.run.rig.guard)
         self._leases: dict[Seat, Lease] = {}
+        if late:
+            self.leave_out(Edge(FILLER), late, fixed=True)
 
     def impact(self, context: Context, arguments: Arguments) -> Impact:
         rig, call = self.campaign.run.rig, tool_call(self.subject.name, arguments)
@@ -133,7 +140,9 @@ class Lane:
                 try:
                     if stop := self.campaign.stop:
                         self.leave_out(edge, stop, fixed=fixed)
-                    elif not ground.lost or not ground.lost & ({()} | ground.changes(edge.value)):
+                    elif ground.lost and ground.lost & ({()} | ground.changes(edge.value)):
+                        raise Skip("a call like it hung, and each costs a whole timeout")
+                    else:
                         self._note(ground, trial := bench.attempt(edge))
                         if edge.label == FILLER and trial.accepted:
                             return
@@ -145,12 +154,15 @@ class Lane:
                     self.leave_out(edge, skip, fixed=fixed)
                 except (Broken, Undecided) as stop:
                     if isinstance(stop, Undecided) and stop.outage:
-                        raise
+                        case = ": ".join(filter(None, [place(edge.path), edge.label]))
+                        why = f"during a call to {self.subject.name} ({case}): {stop}"
+                        raise Undecided(why, outage=True) from None
                     self.leave_out(edge, stop, fixed=fixed)
 
     def leave_out(self, edge: Edge, why: Stop, *, fixed: bool) -> None:
         if fixed:
             with self.campaign.card.lock:
+                self.cut_short |= why is self.campaign.stop
                 self.note_gap(edge, why)
                 skip = why if isinstance(why, Skip) else Skip(str(why))
                 for entry in (self.whole, *self.entries.values()):
@@ -161,6 +173,8 @@ class Lane:
         if edge.label == FILLER and (trial.accepted or ground.control is None):
             ground.filler, ground.control = edge.value, trial.answer
             vars(ground).pop("edges", None)
+        if trial.answer is None or trial.answer.exchange.trouble:
+            validity = Validity.OPEN
         checks = ["answers", *filter(None, [_CHECKS.get(validity)])]
         with self.campaign.card.lock:
             self.campaign.card.tried(self.subject.name, place(edge.path), edge.label)
@@ -175,6 +189,5 @@ class Lane:
             if verdict and len(self.suspects) < _MOST_SUSPECTS:
                 self.suspects.append((ground, trial))
         if verdict and verdict.kind is Kind.HANG:
-            # Each of these costs a whole timeout.
             for other in self.grounds if edge.path else [ground]:
                 other.lost |= ground.changes(edge.value) or ({()} if other is ground else set())

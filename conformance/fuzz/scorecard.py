@@ -24,6 +24,8 @@ class Entry:
     findings: dict[str, Finding] = field(default_factory=dict)
     skips: Counter[tuple[str, str]] = field(default_factory=Counter)
     error: str = ""
+    cut: str = ""
+    """An error, unless some call of the run is known to cut the connections of others."""
     flaky: bool = False
     repeatable: bool = False
     """Whether all its fixed cases ran, so that a known failure which did not recur is gone."""
@@ -35,6 +37,7 @@ class Entry:
 class Scorecard:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
+        self.cuts = False
         self.lock = threading.RLock()
         self._tried: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._untested: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
@@ -60,6 +63,9 @@ class Scorecard:
 
     def results(self, baseline: Baseline, stop: Stop) -> list[Result]:
         """`stop` says why an entry that has no word of its own was not judged."""
+        for entry in self.entries.values():
+            if entry.cut and not self.cuts:
+                entry.error, entry.flaky = entry.error or entry.cut, True
         return [_result(name, entry, baseline, stop) for name, entry in self.entries.items()]
 
 

@@ -12,7 +12,15 @@ from ..wire.schemas import validator
 Schema = dict[str, Any]
 
 UNJUDGED = "x-unjudged"
-_MOST_NODES = 3000
+EXACT = 2**53
+_MOST_NODES, _MOST_PATTERNS = 3000, 30
+_BOUNDS = {
+    "maximum": 1,
+    "exclusiveMaximum": 1,
+    "minimum": -1,
+    "exclusiveMinimum": -1,
+    "multipleOf": 0,
+}
 _DEPTHS = (12, 8, 6, 4, 3, 2, 1)
 _SINGLE = {"additionalProperties", "items", "not", "if", "then", "else", "contains"}
 _SINGLE |= {"propertyNames", "unevaluatedProperties", "unevaluatedItems"}
@@ -52,6 +60,7 @@ def _salvaged(schema: Schema, reason: str) -> Schema:
 class _Inliner:
     def __init__(self, root: Any, depth: int) -> None:
         self._root, self._depth, self._nodes = root, depth, 0
+        self._patterns: set[str] = set()
 
     def inline(self, schema: Any, followed: tuple[str, ...], level: int) -> Schema:
         self._nodes += 1
@@ -71,6 +80,14 @@ class _Inliner:
         if isinstance(pattern := made.get("pattern"), str) and not _usable(pattern):
             del made["pattern"]
             made[UNJUDGED] = "its pattern needs look-around, or is malformed"
+        elif isinstance(pattern, str) and not self._has_room_for(pattern):
+            del made["pattern"]
+            made[UNJUDGED] = f"only {_MOST_PATTERNS} patterns of a tool are followed"
+        for keyword, outward in _BOUNDS.items():
+            # No number beyond this is judged, so a bound that only rules those out says nothing.
+            huge = type(made.get(keyword)) in (int, float) and abs(made[keyword]) > EXACT
+            if huge and made.pop(keyword) * outward <= 0:
+                made[UNJUDGED] = "its numbers are too big for JSON to carry exactly"
         if made.keys() & {"$dynamicRef", "$recursiveRef"}:
             return {UNJUDGED: "its schema has a dynamic reference"}
         if "$ref" not in schema:
@@ -78,6 +95,11 @@ class _Inliner:
         target = self._follow(schema["$ref"], followed, level)
         clashes = (target.keys() & made.keys()) - {"default", "examples"}
         return {**made, "allOf": [*made.get("allOf", ()), target]} if clashes else target | made
+
+    def _has_room_for(self, pattern: str) -> bool:
+        if len(self._patterns) < _MOST_PATTERNS:
+            self._patterns.add(pattern)
+        return pattern in self._patterns
 
     def _member(self, keyword: str, value: Any, followed: tuple[str, ...], level: int) -> Any:
         if keyword in _SINGLE and not isinstance(value, bool):

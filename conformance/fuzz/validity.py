@@ -13,11 +13,11 @@ from enum import StrEnum
 from typing import Any
 
 from ..wire.schemas import Validator, validator
-from .screening import UNJUDGED, Schema
+from .screening import EXACT, UNJUDGED, Schema
 
 Path = tuple[str | int, ...]
 
-INT32, EXACT = 2**31 - 1, 2**53
+INT32 = 2**31 - 1
 _NUMERIC = re.compile(r"\s*([-+]?[\d_.]+(e[-+]?\d+)?|[-+]?(inf\w*|nan)|0[xob]\w+)?\s*", re.I)
 _TRUTHS = {"", "0", "1", "t", "f", "y", "n", "on", "off", "yes", "no", "true", "false"}
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
