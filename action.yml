@@ -75,7 +75,7 @@ runs:
         if [ -n "$INPUT_API_KEY_2" ]; then export PLUNGE_API_KEY_2="$INPUT_API_KEY_2"; fi
         if [ -n "$INPUT_URL" ]; then
           words+=("--url=$INPUT_URL")
-        elif [ -n "$INPUT_API_KEY" ] && [ -z "$INPUT_ARGS" ]; then
+        elif [ -n "$INPUT_API_KEY" ] && ! [[ $INPUT_ARGS =~ --(url|stdio|target) ]]; then
           echo "::error::api-key is set but url is empty, so only the bundled mock would be tested."
           exit 2
         fi

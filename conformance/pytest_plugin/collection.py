@@ -63,6 +63,7 @@ class Collection:
         self._files: dict[Path, Path] = {}
         """The files that were read, by their real place, as they are shown."""
         self._suite = loader.Suite((), {}, frozenset(), "")
+        self._unmatched: list[str] = []
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Collection":
@@ -103,6 +104,7 @@ class Collection:
         with _raising(pytest.UsageError):
             whole = suites.load([*self._named, *self._files.values()], self._reader)
             self._suite = selection.select(whole, self._args)
+        self._unmatched = selection.unmatched(whole, self._args)
         chosen = {scenario.id for scenario in self._suite.scenarios}
         kept: list[pytest.Item] = []
         dropped: list[pytest.Item] = []
@@ -122,7 +124,8 @@ class Collection:
         if scenarios and not (broken or option.collectonly or option.setuponly):
             suite = replace(self._suite, scenarios=tuple(scenarios.values()))
             with _raising(pytest.UsageError):
-                self._config.pluginmanager.register(Execution(self._config, self._args, suite))
+                execution = Execution(self._config, self._args, suite, self._unmatched)
+            self._config.pluginmanager.register(execution)
         return (yield)
 
 

@@ -25,7 +25,9 @@ from .worker import Worker
 class Execution:
     """Alone it writes the report. As a worker of pytest-xdist it leaves that to the controller."""
 
-    def __init__(self, config: pytest.Config, args: argparse.Namespace, suite: Suite) -> None:
+    def __init__(
+        self, config: pytest.Config, args: argparse.Namespace, suite: Suite, problems: list[str]
+    ) -> None:
         self._args, self._suite = args, suite
         self._baseline = baselines.read(args)
         self._results: dict[str, Result] = {}
@@ -37,6 +39,7 @@ class Execution:
             open_run(replace(options, out=None) if channel else options, PRODUCT)
         )
         self._held = held
+        self._run.problems += problems
         if not channel:
             remove_renderings(args.out)
         self._worker = Worker(channel, self._run) if channel else None

@@ -66,6 +66,13 @@ def test_a_session_that_skips_every_scenario_is_inconclusive(project, mock, work
     assert "every scenario was skipped" in done.stdout
 
 
+@pytest.mark.parametrize("workers", ["-n0", "-n1"])
+def test_a_misspelt_name_beside_a_good_one_is_inconclusive(project, mock, workers):
+    project.write("s.plunge.yaml", scenario("notes/one", RECALL))
+    done = project.pytest(workers, f"--plunge-url={mock.url}", "--plunge-area=notes,ntoes")
+    assert (done.returncode, "--plunge-area ntoes matches no" in done.stdout) == (3, True)
+
+
 def test_a_refused_key_is_an_error_of_each_item(project, mock):
     project.write("s.plunge.yaml", scenario("a", RECALL), scenario("b", RECALL))
     project.env["PLUNGE_API_KEY"] = "not-a-key-of-theirs"

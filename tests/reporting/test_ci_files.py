@@ -1,4 +1,4 @@
-"""The Action's script, run by bash as GitHub runs it."""
+"""The scripts of the Action and the GitLab job, run as their hosts run them."""
 
 import os
 import re
@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 import yaml
+
+from plunge_mock import Mock
+from support.walkthrough import run_page
 
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_bytes())
@@ -58,7 +61,17 @@ def test_inputs_arrive_as_the_text_that_was_given(act):
     ]
 
 
-def test_a_key_with_an_empty_url_does_not_pass_on_the_mock(act):
-    done = act("exit 0", **{"api-key": "test-key"})
-    assert done.returncode == 2
-    assert "url is empty" in done.stdout
+@pytest.mark.parametrize(("args", "status"), [("", 2), ("--jobs=4", 2), ("--target=staging", 0)])
+def test_a_key_with_no_target_does_not_pass_on_the_mock(act, args, status):
+    done = act("exit 0", args=args, **{"api-key": "test-key"})
+    assert (done.returncode, "url is empty" in done.stdout) == (status, bool(status))
+
+
+def test_the_gitlab_job_gates_and_leaves_the_report_that_it_names(tmp_path):
+    job = yaml.safe_load((ROOT / "examples/gitlab-ci.yml").read_bytes())["conformance"]
+    page = tmp_path / "job.md"
+    page.write_text("```sh\n" + "\n".join(job["script"]) + "\n```\n")
+    with Mock() as mock:
+        printed = run_page(page, tmp_path, {"MCP_URL": mock.url, "PLUNGE_API_KEY": "test-key"})
+    assert "\nPASS: " in printed
+    assert "<testcase" in (tmp_path / job["artifacts"]["reports"]["junit"]).read_text("utf-8")
