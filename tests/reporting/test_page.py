@@ -56,7 +56,7 @@ def test_the_verdict_and_the_failure_need_no_script(show):
     assert page.locator(".actual mark").first.inner_text() == "<SPACE>"
     assert "curl -s" in page.locator(".row").first.inner_text()
     assert "250.0 ms" in page.inner_text("#latency")
-    assert page.locator(".area .name").all_inner_texts() == ["10.1", "10.2"]
+    assert page.locator(".area .name").all_inner_texts() == ["10.1 chat", "10.2 memory"]
 
 
 def test_search_filter_and_unfolding_work_from_the_keyboard(show):

@@ -68,9 +68,19 @@ def _cell(style: str, glyph: str, title: str = "") -> Html:
     return tag(f"span.cell.{style}", glyph, title=title or False, aria_hidden="true")
 
 
+def _title(name: str, entries: list[Entry]) -> str:
+    """A bare number tells a reader nothing, so it gets the areas that the ids start with."""
+    if not re.fullmatch(r"[\d.]+", name):
+        return name or "General"
+    areas = dict.fromkeys(entry.requirement.id.partition(".")[0] for entry, _ in entries)
+    return f"{name} {', '.join(areas)}"
+
+
 def _section(name: str, entries: list[Entry]) -> Html:
     observable = [k for entry, k in entries if entry.requirement.level is not Level.UNOBSERVABLE]
     score = f"{observable.count(Standing.PASSED)} of {len(observable)} met" if observable else ""
+    if set(observable) == {Standing.SKIPPED}:
+        score = _WORDS[Standing.SKIPPED]
     cells, rows = [], []
     for entry, kind in entries:
         it = entry.requirement
@@ -83,7 +93,7 @@ def _section(name: str, entries: list[Entry]) -> Html:
         "details.area",
         tag(
             "summary",
-            tag("span.name", name or "General"),
+            tag("span.name", _title(name, entries)),
             tag("span.cells", *cells),
             tag("span.quiet", score),
         ),
