@@ -72,6 +72,11 @@ def main(args: argparse.Namespace) -> int:
                 f"Claimed: {', '.join(claimed.claims)} (version {edition.version}), "
                 f"which costs at most {claimed.model_runs} model runs"
             )
+            for name, profile in edition.profiles.items():
+                missing = run.rig.facts.features.get(profile.feature)
+                if profile.advertised and name not in claimed.claims and missing:
+                    advice = f" ({missing.remedy})" if missing.remedy else ""
+                    _say(f"Not claimed: {name}, since {missing}{advice}")
             if args.dry_run:
                 return dry_run.show(run, claimed.suite)
             _refuse(claimed.obstacles)

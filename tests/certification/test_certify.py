@@ -76,6 +76,7 @@ def test_core_does_without_tools_whose_parameters_cannot_be_told(certify):
     with Mock(style="reference-page") as mock, rewriting(mock, unnamed) as server:
         done = certify(mock, url=f"{server.origin}/v1")
         assert "CERTIFIED: core (version 1)" in done.text
+        assert "Not claimed: missions, since tools/list does not tell" in done.text
         done = certify(mock, "--claim=missions", url=f"{server.origin}/v1")
         assert (done.status, "--param plungeai_run_mission.goal=" in done.text) == (2, True)
 

@@ -83,13 +83,15 @@ def test_the_envelope_is_plain_dsse_around_an_in_toto_statement(files, key):
     assert {it["name"] for it in said["subject"]} == files.keys() - {ENVELOPE}
 
 
-def test_changing_or_removing_any_member_is_caught(files, reason):
+def test_changing_removing_or_renaming_any_member_is_caught(files, reason):
     assert len(files) == 6
     for name, content in files.items():
         said = reason(bundle.pack(files | {name: content + b"\n"}))
         assert ("envelope" if name == ENVELOPE else f"{name} was changed") in said
         without = {other: it for other, it in files.items() if other != name}
         assert f"{name} is missing" in reason(bundle.pack(without))
+        said = reason(bundle.pack(without | {name.upper(): content}))
+        assert ("is missing" if name == ENVELOPE else f"{name.upper()} is not part of") in said
 
 
 def test_a_changed_byte_is_caught_or_changes_no_member(files, key):
