@@ -84,6 +84,19 @@ def test_groups_and_skills_go_too(harness, mock):
     assert "2 × execution" in ran.printed
 
 
+def test_a_skill_that_the_server_renamed_goes_too(harness, mock):
+    before = state(mock, UNDOABLE)
+
+    def rename(given, forward):
+        if "source" in given:
+            mock.account().call("plungeai_learn", **given | {"name": given["name"] + "-2"})
+
+    learn = call("learn", source="x", name="${tag}", mode="sync")
+    with relay(mock, rename) as url:
+        assert harness.run(scenario(learn), url, EVERYTHING).status == 0
+    assert state(mock, UNDOABLE) == before
+
+
 @pytest.mark.parametrize("style", [None, "renamed", "structured"])
 def test_clean_up_waits_for_a_learn_that_is_still_running(harness, mock, style):
     alter(mock, swap("runs", seconds=0.4), style=style)

@@ -130,6 +130,9 @@ class AccountKeeper(Keeper):
                 remove = self._forget_skill if trace.kind == SKILL else self._delete_group
                 what = f"the {trace.kind} {self._session.discreet(trace.text)}"
                 chores.append((what, partial(remove, account, trace.text)))
+        if names := {_kebab(trace.text) for trace in traces if trace.kind == SKILL}:
+            what = f"any other skill whose name holds {self._session.tag}"
+            chores.append((what, partial(self._forget_renamed, account, names)))
         return [f"{what}: {why}" for what, chore in chores if (why := self._try(chore))]
 
     def strays(self, role: Role) -> dict[str, Trace]:
@@ -202,6 +205,18 @@ class AccountKeeper(Keeper):
         if not self._within(session.rig.limits.patience, nothing_pending):
             raise Skip("its run has not finished and may still save it")
         return not ours(account.skills())
+
+    def _forget_renamed(self, account: Holdings, asked_for: set[str]) -> bool:
+        """A server may add to a name, for one to keep two skills of the same name apart."""
+
+        def renamed() -> list[str]:
+            ours = filter(self._session.owned.names, account.skills())
+            return [skill for skill in ours if _kebab(skill) not in asked_for]
+
+        found = renamed()
+        for skill in found:
+            account.forget_skill(skill)
+        return not (found and renamed())
 
     def _ended(self, account: Holdings, name: str) -> bool:
         """Whether every run that could save this skill is known to have ended."""

@@ -61,6 +61,13 @@ class _View:
     def has_tags(self, store: str) -> bool:
         return tags.PATTERN.search(self.texts[store]) is not None
 
+    def fuller_than(self, earlier: "_View") -> set[str]:
+        return {
+            store
+            for store, text in self.texts.items()
+            if self.has_tags(store) or len(_letters(text)) >= len(_letters(earlier.texts[store]))
+        }
+
     def lost(self, now: "_View", layout: Lines) -> Iterator[str]:
         """The lines that are gone, but for the few below a tagged one that went with it."""
         gone = self.lines() - now.lines() - layout
@@ -93,7 +100,9 @@ class Watch:
 
     def after(self, impact: Impact) -> None:
         if "memory" in impact.writes and self._start is not None and not self._probing:
-            self._compare(self._start, self._look(), self._layout)
+            now = self._look()
+            # Where one line holds all entries it passes for layout, and must be back in the end.
+            self._compare(self._start, now, _within(self._layout, now.fuller_than(self._start)))
         elif deletes_skill(impact):
             self._compare_skills()
 
