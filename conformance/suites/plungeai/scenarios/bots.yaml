@@ -136,6 +136,15 @@ covers: bots.scoped
 steps:
   - {use: first-group, with: {name: "${tag}-team"}}
   - {call: plungeai_workflow, with: {action: groups}, as: second, expect: {absent: "${tag}"}}
+  - {call: plungeai_workflow, with: {action: group_thread, group: "${name}"}, save: own, expect: {refused: any}}
+  - {call: plungeai_workflow, with: {action: group_thread, group: "${tag}-none"}, as: second, save: unknown, expect: {refused: any}}
+  - call: plungeai_workflow
+    with: {action: group_thread, group: "${name}"}
+    as: second
+    expect:
+      refused: any
+      that:
+        they do not get its thread: "${answer.text != own.text or without(answer.text, name) == without(unknown.text, tag + '-none')}"
   - {call: plungeai_workflow, with: {action: group_delete, group: "${name}"}, as: second, expect: {refused: any}}
   - {call: plungeai_workflow, with: {action: groups}, expect: {that: {the group stays: "${mentions(answer, name)}"}}}
   - when: "${'list' in parameters(tools.plungeai_workflow).action.enum}"

@@ -85,10 +85,13 @@ steps:
 id: chat/a-send-brings-an-old-conversation-back-into-the-list
 covers: chat.list.most-recently-updated
 steps:
-  - call: plungeai_chat
-    with: {action: send, message: "${tag} Say OK."}
+  # Other sends have a progress token that is text. The official clients send a number.
+  - rpc: tools/call
+    params: {name: plungeai_chat, arguments: {action: send, message: "${tag} Say OK."}, _meta: {progressToken: 7}}
     covers: chat.send.answer
-    expect: {ends: "_(conversation: `<talked:token>`)_"}
+    expect:
+      - {ends: "_(conversation: `<talked:token>`)_"}
+      - {covers: chat.progress.thinking, progress: Thinking…}
   - {use: twenty-two-conversations, with: {counted: []}}
   - pause: 1.05
   - each: {conversation: ["${talked}", "${made[0]}"]}
