@@ -43,15 +43,7 @@ class Problem:
 class Findings:
     problems: list[Problem] = field(default_factory=list)
     checked: set[str] = field(default_factory=set)
-
-
-def problems(call: Call, exchange: Exchange, tools: Mapping[str, dict[str, Any]]) -> list[Problem]:
-    return judge(call, exchange, tools).problems
-
-
-def checked(call: Call, exchange: Exchange, tools: Mapping[str, dict[str, Any]]) -> set[str]:
-    """The requirements that this exchange exercised, whether it met them or not."""
-    return judge(call, exchange, tools).checked
+    """The requirements that the exchange exercised, whether it met them or not."""
 
 
 def judge(call: Call, exchange: Exchange, tools: Mapping[str, dict[str, Any]]) -> Findings:

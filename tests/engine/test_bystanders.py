@@ -44,11 +44,11 @@ def test_writing_stops_at_the_first_damage_and_the_text_is_kept(harness, mock, d
     assert "fiscal" not in ran.everything
 
 
-@pytest.mark.parametrize(("damage", "status"), [([], 0), ([DAMAGE["one add"]], 1)])
-def test_damage_is_seen_where_one_line_holds_all_entries(harness, mock, damage, status):
+@pytest.mark.parametrize(("damage", "outcome"), [([], "passed"), ([DAMAGE["one add"]], "failed")])
+def test_damage_is_seen_where_one_line_holds_all_entries(harness, mock, damage, outcome):
     mock.account().edit_raw_store("memory", f"{FIRST_ENTRY}\n§\nAnother.")
     alter(mock, swap("remember", layout=" / ".join), *damage)
-    assert harness.run(TWO, mock.url, WRITE).status == status
+    assert harness.run(TWO, mock.url, WRITE).outcomes["first"] == outcome
 
 
 def test_damage_by_a_write_that_crashed_is_seen(harness, mock):

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from plunge_conformance.wire import deadline
+from plunge_conformance.wire import deadline, shape
 from plunge_conformance.wire.client import Client
 from plunge_conformance.wire.exchange import tool_call
 from plunge_conformance.wire.target import Secret, Target
@@ -65,3 +65,7 @@ def result_of(exchange):
 
 def text_of(exchange):
     return result_of(exchange)["content"][0]["text"]
+
+
+def problems_in(call, exchange, tools):
+    return list(shape.judge(call, exchange, tools).problems)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from plunge_conformance.wire import shape
 from plunge_conformance.wire.exchange import REVISIONS, Cause, Rpc
 from support.raw_server import RawServer, initialize_result, reply, text_result
-from support.wire_client import ECHO, connect
+from support.wire_client import ECHO, connect, problems_in
 
 ODD = [None, True, 0, -1.5, 10**30, "", "\ud800", [], [[]], [None], {}, {"$ref": "#"}, {"id": {}}]
 SCHEMA = {"type": "object", "properties": {"text": {"type": "string", "x-mcp-header": "Text"}}}
@@ -50,5 +50,5 @@ def test_spoiled_answers_never_crash_the_client_or_the_shape_check():
                         assert trouble.cause is not Cause.STALL
                         assert "client failed" not in trouble.message
                         assert "connection broke" not in trouble.message
-                    found |= {each.requirement for each in shape.problems(call, exchange, tools)}
+                    found |= {each.requirement for each in problems_in(call, exchange, tools)}
     assert found == {shape.JSONRPC, shape.RESULT, shape.OUTPUT_SCHEMA, shape.PROGRESS}

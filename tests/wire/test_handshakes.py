@@ -21,7 +21,7 @@ from plunge_conformance.wire.exchange import (
 )
 from plunge_conformance.wire.target import Secret, Target
 from support.raw_server import CLOSE, RawServer, initialize_result, reply, text_result
-from support.wire_client import ECHO, ask, connect, text_of
+from support.wire_client import ECHO, ask, connect, problems_in, text_of
 
 HI = text_result("hi")
 MODERN = REVISIONS[-1]
@@ -74,7 +74,7 @@ def test_a_modern_only_server_is_discovered_and_gets_mirrored_headers():
     with RawServer(modern_only, handshake=False) as server, connect(server.url) as client:
         first = client.send("main", Rpc("tools/list"), 10)
         assert text_of(client.send("main", call, 10)) == "hi"
-    assert shape.problems(Rpc("tools/list"), first, {}) == []
+    assert problems_in(Rpc("tools/list"), first, {}) == []
     assert {k: v for k, v in server.calls[-1].headers.items() if k.startswith("mcp-")} == {
         "mcp-protocol-version": MODERN,
         "mcp-method": "tools/call",
@@ -96,7 +96,7 @@ def test_a_server_with_no_handshake_is_called_bare(refuse):
     with RawServer(script, handshake=False) as server:
         exchange = ask(server.url)
     assert (text_of(exchange), exchange.revision) == ("hi", NO_HANDSHAKE)
-    assert shape.problems(ECHO, exchange, {}) == []
+    assert problems_in(ECHO, exchange, {}) == []
     assert not any(name.startswith("mcp-") for name in server.calls[-1].headers)
 
 
@@ -122,7 +122,7 @@ def test_a_revision_that_is_not_claimed_is_unsupported_and_remembered(revision):
         assert len(server.requests) == asked
     assert first.trouble == again.trouble
     assert first.trouble.cause is Cause.UNSUPPORTED
-    assert shape.problems(call, first, {}) == []
+    assert problems_in(call, first, {}) == []
 
 
 @pytest.mark.parametrize("revision", [None, *REVISIONS[2:]])
@@ -144,7 +144,7 @@ def test_what_is_no_mcp_server_is_named(answer, cause, words, revision):
         exchange = ask(server.url, revision=revision)
     assert (exchange.trouble.cause, exchange.response) == (cause, None)
     assert words in exchange.trouble.message
-    assert shape.checked(ECHO, exchange, {}) == set()
+    assert shape.judge(ECHO, exchange, {}).checked == set()
     assert "tools/call" not in [request.method for request in server.requests]
 
 

@@ -10,7 +10,7 @@ import pytest
 from plunge_conformance.wire import curl, shape
 from plunge_conformance.wire.exchange import NEGOTIATED, REVISIONS, Http, Rpc, tool_call
 from support.sdk_server import STDIO_COMMAND, event_store, sdk_server
-from support.wire_client import ECHO, ask, connect, result_of, text_of
+from support.wire_client import ECHO, ask, connect, problems_in, result_of, text_of
 
 KINDS = {
     "sessions-sse": {},
@@ -45,8 +45,8 @@ def test_each_revision_works_and_raises_no_alarm(client, revision):
         call = replace(call, revision=revision)
         exchange = client.send("main", call, 30)
         assert exchange.revision == revision
-        assert shape.problems(call, exchange, tools) == []
-        checked.update(shape.checked(call, exchange, tools))
+        assert problems_in(call, exchange, tools) == []
+        checked.update(shape.judge(call, exchange, tools).checked)
         return exchange
 
     tools.update({tool["name"]: tool for tool in result_of(send(Rpc("tools/list")))["tools"]})
@@ -81,7 +81,7 @@ def test_progress_arrives_in_order(url, revision):
     call = replace(tool_call("count", {"to": 3}), progress=True, revision=revision)
     exchange = ask(url, call)
     assert [message["params"]["progress"] for message in exchange.messages[:-1]] == [1, 2, 3]
-    assert shape.PROGRESS in shape.checked(call, exchange, {})
+    assert shape.PROGRESS in shape.judge(call, exchange, {}).checked
 
 
 def test_the_servers_ping_is_answered(url):

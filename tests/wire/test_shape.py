@@ -14,7 +14,7 @@ from plunge_conformance.wire.exchange import (
     Sent,
 )
 from support.raw_server import RawServer, initialize_result
-from support.wire_client import ECHO, ask
+from support.wire_client import ECHO, ask, problems_in
 
 MARCH, JUNE, NOVEMBER, MODERN = REVISIONS
 TOOLS = {"typed": {"outputSchema": {"properties": {"n": {"type": "integer"}}, "required": ["n"]}}}
@@ -68,7 +68,7 @@ def said(*messages, revision=NOVEMBER, method="tools/call", tool="plain", **fiel
     ],
 )
 def test_what_the_revision_allows_raises_no_alarm(exchange):
-    assert shape.problems(ECHO, exchange, TOOLS) == []
+    assert problems_in(ECHO, exchange, TOOLS) == []
 
 
 @pytest.mark.parametrize(
@@ -132,39 +132,39 @@ def test_what_the_revision_allows_raises_no_alarm(exchange):
     ],
 )
 def test_each_fault_is_named_under_its_requirement(requirement, words, exchange):
-    (problem,) = shape.problems(ECHO, exchange, TOOLS)
+    (problem,) = problems_in(ECHO, exchange, TOOLS)
     assert problem.requirement == requirement
     assert words in problem.message
     assert "private" not in problem.message
-    assert requirement in shape.checked(ECHO, exchange, TOOLS)
+    assert requirement in shape.judge(ECHO, exchange, TOOLS).checked
 
 
 def test_only_what_was_exercised_counts_as_checked():
     unjudgeable = {"typed": {"outputSchema": {"$ref": "other.json"}}}
     answer = said(ok({**EMPTY, "structuredContent": {}}), tool="typed", status=None)
-    assert shape.checked(ECHO, answer, unjudgeable) == {shape.JSONRPC, shape.RESULT}
-    assert shape.checked(ECHO, said(error()), TOOLS) == {shape.JSONRPC, shape.CONTENT_TYPE}
+    assert shape.judge(ECHO, answer, unjudgeable).checked == {shape.JSONRPC, shape.RESULT}
+    assert shape.judge(ECHO, said(error()), TOOLS).checked == {shape.JSONRPC, shape.CONTENT_TYPE}
 
 
 def test_a_raw_request_is_judged_only_if_it_is_well_formed_mcp():
     broken = said(ok(id=2))
-    assert shape.problems(Http(), broken, {})
-    assert not shape.checked(Http(base=Base.REST), broken, {})
-    assert not shape.checked(Http(headers={"Accept": "text/html"}), broken, {})
+    assert problems_in(Http(), broken, {})
+    assert not shape.judge(Http(base=Base.REST), broken, {}).checked
+    assert not shape.judge(Http(headers={"Accept": "text/html"}), broken, {}).checked
     for body in (
         "{",
         "[]",
         '{"id": 1, "method": "x"}',
         '{"jsonrpc": "2.0", "id": null, "method": "x"}',
     ):
-        assert not shape.checked(Http(), replace(broken, sent=Sent("POST", "", {}, body)), {})
+        assert not shape.judge(Http(), replace(broken, sent=Sent("POST", "", {}, body)), {}).checked
 
 
 def test_a_faulty_handshake_is_found_in_the_first_call():
     result = {**initialize_result(JUNE), "serverInfo": {"name": "x"}}
     with RawServer(lambda request: request.result(result), handshake=False) as server:
         exchange = ask(server.url, Rpc("ping"))
-    assert shape.problems(Rpc("ping"), exchange, {}) == [
+    assert problems_in(Rpc("ping"), exchange, {}) == [
         shape.Problem(
             shape.RESULT, "initialize: result.serverInfo lacks the required member 'version'"
         )

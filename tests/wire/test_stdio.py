@@ -8,7 +8,7 @@ from plunge_conformance.wire import curl, process, shape, stdio
 from plunge_conformance.wire.exchange import NOBODY, REVISIONS, Base, Cause, Http, Rpc, tool_call
 from plunge_conformance.wire.target import Secret
 from support.stdio_server import COMMAND
-from support.wire_client import ECHO, KEY, ask, connect, text_of
+from support.wire_client import ECHO, KEY, ask, connect, problems_in, text_of
 
 
 @pytest.fixture
@@ -56,9 +56,7 @@ def test_a_late_answer_is_not_given_to_the_next_call(client):
 def test_chatter_on_standard_output_is_survived_and_reported(client):
     exchange = call(client, "chatter", text="hi")
     assert text_of(exchange) == "hi"
-    assert [problem.requirement for problem in shape.problems(ECHO, exchange, {})] == [
-        shape.JSONRPC
-    ]
+    assert [problem.requirement for problem in problems_in(ECHO, exchange, {})] == [shape.JSONRPC]
 
 
 def test_a_raw_body_is_a_line(client, monkeypatch):
