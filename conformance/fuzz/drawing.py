@@ -20,7 +20,8 @@ from .samples import ADDRESSES
 from .screening import Schema
 
 _SECONDS_A_SCHEMA = 15
-_MOST_BYTES = 200_000
+_MOST_BYTES = 5000
+"""Longer values only pass a length, which the boundaries have done."""
 
 
 @dataclass(frozen=True, slots=True)

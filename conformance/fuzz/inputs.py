@@ -19,7 +19,7 @@ from .subjects import Subject
 Source = Callable[[Lane, Ground], Iterable[Edge]]
 Batch = Callable[[], None]
 
-_BATCH, _TOOLS_AT_A_TIME = 100, 12
+_BATCH, _TOOLS_AT_A_TIME = 60, 12
 _DRAWN_A_PARAMETER, _MOST_DRAWN = 16, 120
 _MIXES_A_VALUE = 6
 
@@ -156,8 +156,8 @@ class Inputs:
                 for start in range(0, len(harmless), _BATCH):
                     reads.append(partial(work, harmless[start : start + _BATCH], changes=False))
                 shared = not lane.seat(changes=True).own
-                for start in range(0, len(changing), 4 * _BATCH):
-                    batch = partial(work, changing[start : start + 4 * _BATCH], changes=True)
+                for start in range(0, len(changing), _BATCH):
+                    batch = partial(work, changing[start : start + _BATCH], changes=True)
                     queues["" if shared or unknown else lane.subject.name].append(batch)
         self._campaign.in_parallel([*(partial(_in_turn, q) for q in queues.values()), *reads])
 

@@ -29,6 +29,11 @@ def fuzz(harness, options, *words):
     return harness("fuzz", "--max-time=600", "--effort=0.01", "--seed=1", *options.split(), *words)
 
 
+def on_new_accounts(mock):
+    allowed = "--allow write,permanent,credits --max-model-runs 10000"
+    return f"--url {mock.url} --control-url {mock.url.removesuffix('/v1')}/control {allowed}"
+
+
 def found(ran):
     """The causes that fail the run, by result."""
     causes = {
