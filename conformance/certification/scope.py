@@ -9,23 +9,12 @@ from dataclasses import dataclass, replace
 
 from ..engine import tally
 from ..engine.planner import Job, plan
-from ..engine.product import Facts
 from ..engine.run import Run
 from ..engine.stops import Skip
 from ..language.loader import Suite
 from ..language.model import AccountKind
 from ..results import Outcome, Result
-from ..suites import PRODUCT
-from ..suites.plungeai import tools
 from .profiles import CORE, Edition, Profile
-
-_CALLS = {
-    "missions": (tools.MISSION, {"goal": ""}),
-    "status": (tools.STATUS, {"execution": ""}),
-    "results": (tools.RESULT, {"execution": ""}),
-    "executions": (tools.EXECUTIONS, {}),
-}
-"""The features that are tools whose parameters the guide does not name, each with its roles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +67,6 @@ class Scope:
 
 def scope(run: Run, suite: Suite, edition: Edition, extensions: Iterable[str]) -> Scope:
     """For a run that has connected. `extensions` are those that were claimed by name."""
-    run.rig = replace(run.rig, facts=_callable(run.rig.facts))
     features, named = run.rig.facts.features, frozenset({CORE, *extensions})
     claims = {
         name: profile
@@ -97,17 +85,6 @@ def scope(run: Run, suite: Suite, edition: Edition, extensions: Iterable[str]) -
     ] or _uncheckable(every, binding.values())
     obstacles += [Obstacle(str(job.stop), _remedy(job)) for job in jobs if _remedy(job)]
     return Scope(claims, named, chosen, tuple(jobs), tuple(obstacles))
-
-
-def _callable(facts: Facts) -> Facts:
-    """A tool that we cannot tell how to call counts as absent, so that core does without it."""
-    features = dict(facts.features)
-    for feature, (tool, roles) in _CALLS.items():
-        try:
-            PRODUCT.arguments(tool, roles, facts)
-        except Skip as skip:
-            features[feature] = skip
-    return replace(facts, features=features)
 
 
 def choose(jobs: Iterable[Job], edition: Edition, claims: Mapping[str, Profile]) -> list[Job]:

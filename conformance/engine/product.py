@@ -87,7 +87,7 @@ class Product:
         """The same for a request to the REST or control routes."""
         return None
 
-    def survey(self, session: "Session", listed: Tools) -> Mapping[str, Skip | None]:
+    def survey(self, session: "Session", facts: Facts) -> Mapping[str, Skip | None]:
         """Which of `features` the target has."""
         return {}
 

@@ -41,7 +41,7 @@ def survey(session: Session, known: Facts) -> Facts:
     ]
     facts = replace(facts, controls=tuple(controls or [Rpc("tools/list"), *plain[:1]]))
     callable_ = None if controls or plain else Skip("no read-only tool works without arguments")
-    features = {**known.features, "harmless-tool": callable_, **product.survey(session, tools)}
+    features = {**known.features, "harmless-tool": callable_, **product.survey(session, facts)}
     optional = SESSION_HEADER in page.sent.headers and _works_alone(session, facts.controls[0])
     return replace(facts, features=features, sessions_optional=optional)
 

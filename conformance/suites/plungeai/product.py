@@ -17,12 +17,13 @@ from .keeper import AccountKeeper
 from .watch import Layouts
 
 _LISTED = {
-    "missions": tools.MISSION,
-    "status": tools.STATUS,
-    "results": tools.RESULT,
-    "executions": tools.EXECUTIONS,
-    "bots": tools.WORKFLOW,
+    "missions": (tools.MISSION, {"goal": ""}),
+    "status": (tools.STATUS, {"execution": ""}),
+    "results": (tools.RESULT, {"execution": ""}),
+    "executions": (tools.EXECUTIONS, {}),
+    "bots": (tools.WORKFLOW, {}),
 }
+"""The features that are supporting tools, each with the roles that every call of it needs."""
 _CONTROLS = {tools.LEARN: "list", tools.MEMORY: "recall", tools.CHAT: "list_sessions"}
 _NOTHING = re.compile(r"(?i)|(?=.*\b(?:no|nothing|empty)\b).{1,60}")
 """An empty recall, even in wrong words: those are for a scenario to judge."""
@@ -68,11 +69,9 @@ class PlungeAI(Product):
     def http_impact(self, call: Http, body: Any, owned: Owned) -> Impact | None:
         return effects.http_impact(call, body, owned)
 
-    def survey(self, session: Session, listed: Tools) -> Mapping[str, Skip | None]:
-        features = {
-            feature: None if tool in listed else Skip(f"the server does not list {tool}")
-            for feature, tool in _LISTED.items()
-        }
+    def survey(self, session: Session, facts: Facts) -> Mapping[str, Skip | None]:
+        listed = facts.tools
+        features = {feature: _uncallable(*call, facts) for feature, call in _LISTED.items()}
         claims = "forget" in tools.actions(listed, tools.MEMORY)
         features["forget"] = (
             None if claims else Skip("the server follows the reference page, which has no forget")
@@ -99,6 +98,15 @@ class PlungeAI(Product):
 
     def keeper(self, session: Session) -> Keeper:
         return AccountKeeper(session, self._layouts)
+
+
+def _uncallable(tool: str, given: Mapping[str, Any], facts: Facts) -> Skip | None:
+    """A tool that we cannot tell how to call counts as absent, so that scenarios do without it."""
+    try:
+        roles.arguments(tool, given, facts)
+    except Skip as skip:
+        return skip.with_traceback(None)
+    return None
 
 
 def _has_rest_routes(session: Session) -> bool:

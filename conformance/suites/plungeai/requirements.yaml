@@ -134,6 +134,7 @@ requirements:
   journal.records-runs: {required: "Each finished mission is in the run journal, once, with its goal."}
   journal.scoped: {required: No account finds or reads another's runs.}
   journal.search.answer: {required: "search_runs answers \"# Matching runs\" and a line of `<run id>` — <goal> for each run."}
+  journal.search.one-line: {advisory: A goal with line breaks stays on its run's line.}
   journal.search.empty: {required: "\"No matching runs.\" is the answer when the journal is empty, and only then."}
   journal.search.matches: {required: search_runs returns the runs whose goals hold any word of the query.}
   journal.search.short-words: {required: Words of up to two characters are ignored; those of three count.}
@@ -150,7 +151,7 @@ page: guide
 section: "10.3"
 requirements:
   learn.schema: {required: "plungeai_learn advertises action with its three values, source of up to 65,536 characters, name and mode, and requires none."}
-  learn.output-schema: {required: plungeai_learn declares an outputSchema.}
+  learn.output-schema: {required: "plungeai_learn declares an outputSchema, which allows each documented status."}
   learn.action.unknown: {required: An action other than the three is refused.}
   learn.async.answer: {required: "An async learn answers ok, with the documented \"Started distilling `<id>` (async). …\"."}
   learn.defaults: {required: "action defaults to learn, and mode to async."}
@@ -166,6 +167,7 @@ requirements:
   learn.source.required: {required: "learn with no source is needs_input with the documented summary, and starts nothing."}
   learn.list.empty: {required: "list with no skills answers ok, \"No learned skills yet.\""}
   learn.list.answer: {required: "list answers ok, \"N learned skill(s).\" and a line of `<id>` — <description> for each skill."}
+  learn.list.one-line: {advisory: A description with line breaks stays on its skill's line.}
   learn.list.at-most-50: {required: "list shows 50 skills if there are that many, and never more."}
   learn.list.scoped: {required: list shows only the account's own skills.}
   learn.forget.answer: {required: "forget answers ok, \"Forgot skill `<name>`.\", and the skill is gone."}

@@ -18,6 +18,10 @@ steps:
       starts: "Created conversation `<second:token>`"
       that: {the id is new: "${second != id}"}
   - call: plungeai_chat
+    with: {action: history, conversation_id: "${second}"}
+    covers: chat.title.default
+    expect: {line: "# New conversation"}
+  - call: plungeai_chat
     with: {action: list_sessions}
     covers: chat.list.table
     expect:
@@ -99,6 +103,11 @@ steps:
   - use: new-conversation
   - check:
       the id is new: "${conversation != earlier}"
+  - each: {id: ["${earlier}", "${conversation}"]}
+    call: plungeai_chat
+    with: {action: history, conversation_id: "${id}"}
+    covers: chat.title.first-50
+    expect: {line: "# ${title}"}
   - call: plungeai_chat
     with: {action: list_sessions}
     covers: chat.list.table

@@ -136,7 +136,13 @@ steps:
 id: chat/each-send-without-an-id-starts-a-conversation
 covers: chat.send.starts-conversation
 steps:
+  - call: plungeai_chat
+    with: {action: new}
+    covers: chat.new.answer
+    expect: {starts: "Created conversation `<unused:token>`"}
   - {use: first-turn, with: {message: "${tag} Say OK."}}
+  - check:
+      it does not go into an empty conversation: "${conversation != unused}"
   - let: {older: "${conversation}", older_transcript: "${transcript}"}
   - use: first-turn
   - let: {newer: "${conversation}", newer_transcript: "${transcript}"}

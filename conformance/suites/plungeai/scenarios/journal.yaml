@@ -102,6 +102,9 @@ steps:
       marker: "${tag}"
       extras: {}
       goal: "${tag} Write three sentences on tea.\nGröße 東京 <b>R&D</b> \"it's\" $& {0} ${pad('filler', 900)} The end."
+  - covers: journal.search.one-line
+    check:
+      the goal's second line is not a line of the list: "${not find('(?m)^Größe', answer.text)}"
   - call: plungeai_memory
     with: {action: get_run, run_id: "${run}"}
     save: stored

@@ -109,13 +109,24 @@ steps:
       - {call: plungeai_get_workflow_status, roles: {execution: "${execution}"}, expect: {error: any}}
       - use: skills-are
 ---
-# The address is reserved and can never be fetched, so only the start of the run is judged.
+# The address is the guide's own example. A server that cannot fetch it may let the run fail.
 id: learn/a-url-is-a-source
 covers: [learn.source.kinds, learn.async.answer]
 steps:
   - call: plungeai_learn
-    with: {action: learn, mode: async, name: "${tag}-url", source: "https://docs.example.invalid/guide/?page=2#top"}
+    with: {action: learn, mode: async, name: "${tag}-url", source: "https://developers.cloudflare.com/durable-objects/"}
     expect: {error: any, data: {status: ok}, says: "Started distilling `<execution:token>` (async)."}
+  - when: "${'status' in features}"
+    covers: [learn.source.kinds, learn.saves]
+    steps:
+      - within: "${patience}"
+        call: plungeai_get_workflow_status
+        roles: {execution: "${execution}"}
+        given: {error: any, that: {the async run has ended: "${state(answer) != 'running'}"}}
+      - when: "${state(answer) == 'completed'}"
+        within: 3
+        use: skills-are
+        with: {skills: ["${tag}-url"]}
 ---
 id: learn/sync-answers-with-the-result
 covers: learn.sync
@@ -135,6 +146,9 @@ steps:
     covers: [learn.sync, learn.source.kinds]
     expect: {error: any, data: {status: ok}, absent: Started distilling}
   - {use: skills-are, with: {skills: ["${name}"]}, covers: [learn.sync, learn.saves, learn.list.answer]}
+  - covers: learn.list.one-line
+    check:
+      the source's later lines are not lines of the list: "${not find('(?m)^(?:- Open the <b>|- Add `a|Done[.])', answer.text)}"
   - when: "${'executions' in features}"
     call: plungeai_executions
     roles: {}

@@ -183,6 +183,7 @@ steps:
   - covers: learn.output-schema
     check:
       there is an outputSchema: "${output != null}"
+      it allows the four statuses: "${not output.properties.status.enum or all([s in output.properties.status.enum for s in ['ok', 'needs_input', 'error', 'unavailable']])}"
   - check:
       action has the three values: "${schema.action and (not schema.action.enum or sorted(schema.action.enum) == ['forget', 'learn', 'list'])}"
       mode may be async or sync: "${schema.mode and (not schema.mode.enum or ('async' in schema.mode.enum and 'sync' in schema.mode.enum))}"
