@@ -123,7 +123,9 @@ class Inquiry:
                 wire=kind is Kind.WIRE,
                 harm=detail.partition(": ")[2] if kind is Kind.HARM else "",
                 doubtful=kind in (Kind.HANG, Kind.RAISED)
-                or (kind is Kind.CHANGED and not lane.subject.strict),
+                or (kind is Kind.CHANGED and not lane.subject.strict)
+                # What an earlier case left behind may be the reason, as with a duplicate.
+                or (kind is Kind.REFUSED and not impact.harmless),
                 casualty=verdict.detail == Cause.CUT,
             )
         )

@@ -136,6 +136,22 @@ def test_an_answer_that_breaks_the_output_schema_is_found(harness):
     assert cause.startswith("mcp.wire.output-schema")
 
 
+def test_a_refusal_that_an_earlier_case_brought_about_is_no_finding(harness):
+    kept = set()
+
+    def keep(request, arguments):
+        note = arguments["note"]
+        full = len(note) == 60 and note[:13] in kept
+        kept.add(note[:13])
+        return "The note is too long for what is left." if full else None
+
+    schema = {"properties": {"note": ORDERS["properties"]["query"]}, "required": ["note"]}
+    voice = {"say": lambda _: "The note is too long for what is left.", "annotations": {}}
+    with plain_server(schema | {"type": "object"}, tool=keep, **voice) as server:
+        ran = fuzz(harness, f"{BOUNDARIES} --allow-tool orders --url {server.url}")
+    assert (ran.status, found(ran)) == (0, {}), ran.printed
+
+
 def test_a_hang_is_found(harness):
     with plain_server(**when(at_the_limit, lambda _: [FOREVER])) as server:
         ran = fuzz(harness, f"{BOUNDARIES} --timeout 1 --url {server.url}")

@@ -138,7 +138,10 @@ class Memory(_Documented):
 
     def reset(self, arguments: Arguments) -> list[Arguments]:
         target = "user" if arguments.get("target") == "user" else "memory"
-        return [{"action": "remember", "operation": "remove", "target": target, "old_text": TAG}]
+        remove = {"action": "remember", "operation": "remove", "target": target}
+        # An add beside the staged entry makes two, and then the tag alone names neither.
+        two = "old_text" in arguments and arguments.get("operation", "add") == "add"
+        return [remove | {"old_text": text} for text in ([_OLD, TAG] if two else [TAG])]
 
     def covers(self, parameter: str, *, valid: bool) -> tuple[str, ...]:
         own = "memory.schema.accepts-bounds" if valid else "memory.schema.refuses-invalid"
