@@ -68,11 +68,15 @@ id: chat/list-shows-the-20-most-recent
 covers: chat.list.most-recently-updated
 steps:
   - {use: twenty-two-conversations, with: {counted: [1, 19, 20, 21]}}
-  # Reading a conversation does not update it, and it is still there although it is not listed.
+  # Neither a read nor a refused send updates a conversation, which is there although not listed.
   - call: plungeai_chat
     with: {action: history, conversation_id: "${made[0]}"}
     covers: chat.history.title
     expect: {line: "# ${tag} 7"}
+  - call: plungeai_chat
+    with: {action: send, conversation_id: "${made[1]}"}
+    covers: chat.error.message-required
+    expect: {text: message is required for send., error: true}
   - call: plungeai_chat
     with: {action: list_sessions}
   - let: {shown: "${[row.ID for row in rows(answer.text)]}"}

@@ -109,6 +109,14 @@ steps:
       - {call: plungeai_get_workflow_status, roles: {execution: "${execution}"}, expect: {error: any}}
       - use: skills-are
 ---
+# Waits until the status tool no longer calls `execution` running.
+fragment: await-end
+steps:
+  - within: "${patience}"
+    call: plungeai_get_workflow_status
+    roles: {execution: "${execution}"}
+    given: {error: any, that: {the async run has ended: "${state(answer) != 'running'}"}}
+---
 # The address is the guide's own example. A server that cannot fetch it may let the run fail.
 id: learn/a-url-is-a-source
 covers: [learn.source.kinds, learn.async.answer]
@@ -119,10 +127,7 @@ steps:
   - when: "${'status' in features}"
     covers: [learn.source.kinds, learn.saves]
     steps:
-      - within: "${patience}"
-        call: plungeai_get_workflow_status
-        roles: {execution: "${execution}"}
-        given: {error: any, that: {the async run has ended: "${state(answer) != 'running'}"}}
+      - use: await-end
       - when: "${state(answer) == 'completed'}"
         within: 3
         use: skills-are
@@ -173,14 +178,33 @@ steps:
         its name is kebab-case: "${find('^[a-z0-9]+(?:-[a-z0-9]+)*$', ids(answer)[0])}"
   - let: {name: "${ids(answer)[0]}"}
   - call: plungeai_learn
+    with: {mode: "${'async' if 'status' in features else 'sync'}", source: "Fold 2 paper boats. Let them sail."}
+    expect: {error: any, data: {status: ok}}
+  - when: "${'status' in features}"
+    steps:
+      - let: {execution: "${find('Started distilling `([^`]+)`', join(strings([answer.text, answer.data])))[0]}"}
+      - use: await-end
+      - assume:
+          the run completed: "${state(answer) == 'completed'}"
+  - within: 3
+    call: plungeai_learn
+    with: {action: list}
+    expect:
+      error: any
+      that:
+        another source gets another name: "${len(unique(ids(answer))) == 2 and name in ids(answer)}"
+        that is kebab-case too: "${all([find('^[a-z0-9]+(?:-[a-z0-9]+)*$', id) for id in ids(answer)])}"
+  - let: {names: "${ids(answer)}"}
+  - call: plungeai_learn
     with: {action: forget}
     covers: learn.forget.name-required
     expect: {error: any, data: {status: needs_input}}
   - call: plungeai_learn
     with: {action: list}
     covers: learn.forget.name-required
-    expect: {error: any, that: {the skill is still there: "${ids(answer) == [name]}"}}
-  - call: plungeai_learn
+    expect: {error: any, that: {the skills are still there: "${sorted(ids(answer)) == sorted(names)}"}}
+  - each: {name: "${names}"}
+    call: plungeai_learn
     with: {action: forget, name: "${name}"}
     covers: learn.forget.answer
     expect: {error: any, data: {status: ok}, says: "Forgot skill `${name}`."}
