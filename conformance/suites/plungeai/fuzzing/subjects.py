@@ -132,9 +132,10 @@ class Memory(_Documented):
 
     def owed(self, arguments: Arguments) -> bool:
         adds = arguments.get("action") == "remember" and arguments.get("operation", "add") == "add"
-        # The answers to a duplicate, and to an add with only old_text, are the server's to choose.
-        silent = adds and TAG + "-new" not in arguments.get("content", "")
-        return super().owed(arguments) and not silent
+        # The answers to a duplicate, to an add with only old_text, and to a forget that matches
+        # nothing or has a malformed id, are the server's to choose.
+        silent = adds and _NEW not in arguments.get("content", "")
+        return super().owed(arguments) and not silent and arguments.get("action") != "forget"
 
     def reset(self, arguments: Arguments) -> list[Arguments]:
         target = "user" if arguments.get("target") == "user" else "memory"
