@@ -36,6 +36,8 @@ REFERENCE_PAGE = Style(
         swap("stores", usage_text="{used}/{limit}"),
         swap("remember", threat_patterns={"ignore-previous": "ignore all previous instructions"}),
         swap("memory", sections={"memory": "{entries}", "user": "{entries}"}, layout="\n".join),
+        swap("assistant", improvise=lambda call, message, turn: "OK", chunks=1),
+        swap("missions", improvise=lambda call, plan: "Done."),
     ),
 )
 

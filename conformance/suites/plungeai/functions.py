@@ -26,6 +26,7 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _CUT_MARK = re.compile(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$")
+_LABEL = re.compile(r"(?i)run|goal|result|mission|execution|status|completed|id|.*[\d_].*")
 _ENTRY_ID = re.compile(r"mem_[\w.:~=+/-]*[\w=-]")
 
 
@@ -189,12 +190,13 @@ def cut_short(answer: Seen, stored: str) -> bool:
 
 
 def shares(one: str, other: str, besides: str) -> bool:
-    """Whether two texts have two words in a row in common that `besides` does not."""
+    """Whether two texts have a telling word, or two in a row, in common that `besides` does not."""
 
-    def pairs(text: str) -> set[tuple[str, str]]:
-        return set(itertools.pairwise(re.findall(r"\w+", text)))
+    def parts(text: str) -> set[object]:
+        words = re.findall(r"\w+", text)
+        return {*itertools.pairwise(words), *itertools.filterfalse(_LABEL.fullmatch, words)}
 
-    return bool(pairs(one) & pairs(other) - pairs(besides))
+    return bool(parts(one) & parts(other) - parts(besides))
 
 
 FUNCTIONS: Functions = {

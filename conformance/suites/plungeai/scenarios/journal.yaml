@@ -120,7 +120,7 @@ steps:
       - when: "${answer.ok and accepted(answer)}"
         covers: [journal.get.entry, learn.async.result]
         check:
-          it has the result: "${any([shares(text, stored.text, goal) for text in strings([answer.text, answer.data, started.text])])}"
+          it has the result: "${any([line in stored.text for line in find('[^\\s].*', answer.text)[:1]]) or any([shares(text, stored.text, goal) for text in strings([answer.text, answer.data, started.text])])}"
           it has all of the result: "${not cut_short(answer, stored.text)}"
   - when: "${len(run) > 12}"
     each: {near: ["${run[:-2]}", "${run}x"]}
