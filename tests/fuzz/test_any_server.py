@@ -154,7 +154,7 @@ def test_a_refusal_that_an_earlier_case_brought_about_is_no_finding(harness):
 
 def test_a_hang_is_found(harness):
     with plain_server(**when(at_the_limit, lambda _: [FOREVER])) as server:
-        ran = fuzz(harness, f"{BOUNDARIES} --timeout 1 --url {server.url}")
+        ran = fuzz(harness, f"{BOUNDARIES} --timeout 2 --url {server.url}")
     assert found(ran) == {"fuzz/orders/answers": ["hang limit"]}
 
 

@@ -30,7 +30,7 @@ def fuzz(harness, options, *words):
 
 
 def on_new_accounts(mock):
-    allowed = "--allow write,permanent,credits --max-model-runs 10000"
+    allowed = "--allow write,permanent,credits --max-model-runs 10000 --throwaway"
     return f"--url {mock.url} --control-url {mock.url.removesuffix('/v1')}/control {allowed}"
 
 
