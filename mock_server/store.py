@@ -86,7 +86,10 @@ class Store:
         return int(self.value("UPDATE counter SET serial = serial + 1 RETURNING serial"))
 
     def empty(self) -> None:
-        sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'counter'"
+        sql = (
+            "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'counter'"
+            " AND name NOT GLOB 'trigrams_*'"  # SQLite's own, behind the table `trigrams`
+        )
         for table in self.column(sql):
             self.run(f"DELETE FROM {table}")
         self.run("UPDATE counter SET serial = 0")

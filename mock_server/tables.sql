@@ -25,6 +25,9 @@ CREATE TABLE journal (
     position INTEGER PRIMARY KEY, account INTEGER, id TEXT, goal TEXT, folded TEXT, result TEXT);
 CREATE INDEX journal_by_account ON journal (account, position, folded);
 CREATE INDEX journal_by_id ON journal (id);
+-- The rowid is account * 2^32 + position, so that a search reads only its own account's range.
+CREATE VIRTUAL TABLE trigrams USING fts5(
+    folded, tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0);
 
 CREATE TABLE executions (
     position INTEGER PRIMARY KEY, id TEXT UNIQUE, account INTEGER, workflow TEXT, goal TEXT,

@@ -4,6 +4,7 @@ A run is known by its position in the journal; a greater position is a later run
 """
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -41,14 +42,11 @@ def get_run(call: Call) -> Answer:
 
 
 def record(call: Call, run_id: str, goal: str, result: str) -> None:
-    call.store.run(
-        "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?)",
-        call.account,
-        run_id,
-        goal,
-        call.parts.journal.fold(goal),
-        result,
-    )
+    folded = call.parts.journal.fold(goal)
+    sql = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?)"
+    call.store.run(sql, call.account, run_id, goal, folded, result)
+    sql = "INSERT INTO trigrams (rowid, folded) VALUES ((? << 32) + last_insert_rowid(), ?)"
+    call.store.run(sql, call.account, folded.replace("\0", " "))  # the index stops at a NUL
 
 
 def words(call: Call, query: str) -> list[str]:
@@ -58,9 +56,16 @@ def words(call: Call, query: str) -> list[str]:
 
 
 def hits(call: Call, word: str) -> list[int]:
-    return call.store.column(
-        "SELECT position FROM journal WHERE account = ? AND instr(folded, ?)", call.account, word
+    """The runs whose goal holds the word. A few of its trigrams spare reading all the others."""
+    sql = "SELECT position FROM journal WHERE account = ?1 AND instr(folded, ?2)"
+    trigrams = re.findall('[^\0"]{3}', word)[:8]
+    if not trigrams:
+        return call.store.column(sql, call.account, word)
+    sql += (
+        " AND position IN (SELECT rowid - (?1 << 32) FROM trigrams(?3)"
+        " WHERE rowid > (?1 << 32) AND rowid < ((?1 + 1) << 32))"
     )
+    return call.store.column(sql, call.account, word, " ".join(f'"{t}"' for t in trigrams))
 
 
 def rank(scores: Counter[int], limit: int) -> list[int]:

@@ -1,5 +1,7 @@
 """Skills, missions, executions and the journal."""
 
+import random
+
 import pytest
 
 from plunge_mock import Mock
@@ -93,3 +95,28 @@ def test_search_ranks_by_words_and_falls_back_to_the_latest(me, other):
 def test_search_gives_ten_by_default():
     with Mock("lived-in") as mock:
         assert len(goals(mock.account(), "zzz")) == 10
+
+
+def test_a_search_finds_exactly_the_goals_that_hold_the_word(mock, me, other):
+    draw = random.Random(1)
+
+    def text(length):
+        return "".join(draw.choices('ab"*\0é\uffff\ufffd😀', k=length))
+
+    def fill(account):
+        made = [text(30) for _ in range(25)]
+        for goal in made:
+            mission(account, goal)
+        return made
+
+    fill(me)
+    mock.reset()
+    mine, _ = fill(me), fill(other)
+    before = mock.snapshot()
+    fill(me)
+    mock.restore(before)
+    mine += fill(me)
+    for goal in mine * 4:
+        start = draw.randrange(28)
+        word = goal[start : start + draw.choice([3, 3, 4, 7, 30])]
+        assert goals(me, word, limit=100) == [goal for goal in mine[::-1] if word in goal]
