@@ -56,6 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.configure(command)
             command.set_defaults(main=module.main)
     args = parser.parse_args(words)
+    # httpx loads its own command line if rich and click are there: a sixth of our start-up.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         status: int = args.main(args)
     except UsageError as error:

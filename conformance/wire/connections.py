@@ -25,13 +25,14 @@ _PROBATION_SECONDS = 0.02
 
 
 class Line:
-    """A pool of one connection. httpcore's shared pool scans every connection under one lock."""
+    """One connection, kept outside httpcore's pool, which scans all of them under one lock."""
 
-    def __init__(self, tls: ssl.SSLContext | None, proxy: httpcore.Proxy | None) -> None:
+    def __init__(
+        self, origin: httpcore.Origin, tls: ssl.SSLContext | None, proxy: httpcore.Proxy | None
+    ) -> None:
         self.backend = TimedBackend()
-        self.pool = httpcore.ConnectionPool(
-            ssl_context=tls, proxy=proxy, network_backend=self.backend
-        )
+        pool = httpcore.ConnectionPool(ssl_context=tls, proxy=proxy, network_backend=self.backend)
+        self.connection = pool.create_connection(origin)
         self.idle_since = 0.0
 
 
@@ -46,33 +47,33 @@ class Connections:
     def request(
         self, request: httpcore.Request, deadline: Deadline
     ) -> Iterator[tuple[httpcore.Response, TimedBackend]]:
-        line = self._borrow()
+        line = self._borrow(request.url)
         line.backend.deadline = deadline
         try:
-            response = line.pool.handle_request(request)
+            response = line.connection.handle_request(request)
             try:
                 yield response, line.backend
             finally:
                 response.close()
         except BaseException:
-            line.pool.close()
+            line.connection.close()
             raise
-        if self._keeps_alive is not False and line.pool.connections:
+        if self._keeps_alive is not False and line.connection.is_available():
             line.idle_since = time.monotonic()
             self._idle.append(line)
         else:
-            line.pool.close()
+            line.connection.close()
 
     def close(self) -> None:
         while line := self._take():
-            line.pool.close()
+            line.connection.close()
 
     def _take(self) -> Line | None:
         with suppress(IndexError):
             return self._idle.pop()
         return None
 
-    def _borrow(self) -> Line:
+    def _borrow(self, url: httpcore.URL) -> Line:
         while line := self._take():
             idle = time.monotonic() - line.idle_since
             if idle < _IDLE_SECONDS and line.backend.stream and self._keeps_alive is not False:
@@ -82,8 +83,8 @@ class Connections:
                     self._keeps_alive = True
                     return line
                 self._keeps_alive = False
-            line.pool.close()
-        return Line(self._tls, self.proxy)
+            line.connection.close()
+        return Line(url.origin, self._tls, self.proxy)
 
 
 def connections_for(

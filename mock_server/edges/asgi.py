@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 
-from starlette import requests, responses
+from starlette import responses
 from starlette.types import Receive, Scope, Send
 
 from ..web.messages import BODY_LIMIT, Pause, Request, Response
@@ -18,11 +18,7 @@ class Application:
         self._log = log
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return
-        try:
-            request = await _read(requests.Request(scope, receive))
-        except requests.ClientDisconnect:
+        if scope["type"] != "http" or (request := await _read(scope, receive)) is None:
             return
         started = time.perf_counter()
         response = self._route(request)
@@ -37,15 +33,18 @@ class Application:
         await answer(scope, receive, send)
 
 
-async def _read(incoming: requests.Request) -> Request:
-    body = bytearray()
-    async for chunk in incoming.stream():
-        body += chunk
-        # The router refuses it for its length, so the rest need not be kept.
-        if len(body) > BODY_LIMIT:
-            break
-    scope = incoming.scope
-    return Request(scope["method"], scope["path"], dict(incoming.headers.items()), bytes(body))
+async def _read(scope: Scope, receive: Receive) -> Request | None:
+    """None if the client went away."""
+    body, more = bytearray(), True
+    # The router refuses a body for its length, so the rest need not be kept.
+    while more and len(body) <= BODY_LIMIT:
+        event = await receive()
+        if event["type"] == "http.disconnect":
+            return None
+        body += event.get("body", b"")
+        more = event.get("more_body", False)
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    return Request(scope["method"], scope["path"], headers, bytes(body))
 
 
 async def paced(response: Response) -> AsyncIterator[bytes]:
