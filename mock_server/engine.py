@@ -44,7 +44,7 @@ class Engine:
             )
 
     def account_for(self, key: str) -> int | None:
-        with self.store:
+        with self.store.lock:
             account: int | None = self.store.value("SELECT id FROM accounts WHERE key = ?", key)
         return account
 

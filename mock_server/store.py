@@ -17,7 +17,8 @@ class Store:
     """One connection. `with store:` is a transaction; it nests, and excludes other threads."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
+        """Enough for a single read, which needs no transaction."""
         self._depth = 0
         try:
             self._db = sqlite3.connect(
@@ -43,12 +44,12 @@ class Store:
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
 
     def __enter__(self) -> None:
-        self._lock.acquire()
+        self.lock.acquire()
         try:
             if not self._depth:
                 self._db.execute("BEGIN IMMEDIATE")
         except sqlite3.Error:
-            self._lock.release()
+            self.lock.release()
             raise
         self._depth += 1
 
@@ -60,7 +61,7 @@ class Store:
             if not self._depth:
                 self._db.execute("ROLLBACK" if kind else "COMMIT")
         finally:
-            self._lock.release()
+            self.lock.release()
 
     def run(self, sql: str, *values: object) -> int:
         """Execute a statement and return how many rows it changed."""
@@ -95,9 +96,9 @@ class Store:
         self.run("UPDATE counter SET serial = 0")
 
     def copy_to(self, other: "Store") -> None:
-        with self._lock, other._lock:
+        with self.lock, other.lock:
             self._db.backup(other._db)
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._db.close()

@@ -5,6 +5,8 @@ Only the chosen command's module is imported, and it imports the engine inside `
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -58,6 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(words)
     # httpx loads its own command line if rich and click are there: a sixth of our start-up.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    atexit.register(gc.freeze)  # spares the exit a search for garbage among all the scenarios
     try:
         status: int = args.main(args)
     except UsageError as error:

@@ -27,7 +27,10 @@ class RpcError(Exception):
 
 def parse(body: bytes) -> Any:
     try:
-        return _storable(_DECODER.decode(body.decode()), 0)
+        value = _DECODER.decode(body.decode())
+        # Only an escape can give a surrogate, and only many brackets can nest deeply.
+        plain = b"\\u" not in body and body.count(b"{") + body.count(b"[") <= DEEPEST_NESTING
+        return value if plain else _storable(value, 0)
     except (ValueError, RecursionError) as error:
         raise RpcError(PARSE_ERROR, f"Parse error: {error}", 400) from error
 

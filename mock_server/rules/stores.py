@@ -46,8 +46,7 @@ def save(call: Call, shelf: Shelf) -> None:
 
 
 def split(call: Call, text: str) -> list[str]:
-    trim = call.parts.stores.trim
-    pieces = (trim(piece) for piece in text.split(SEPARATOR) if piece.strip())
+    pieces = map(call.parts.stores.trim, filter(str.strip, text.split(SEPARATOR)))
     return [_ESCAPE.sub("", piece) if "§" in piece else piece for piece in pieces]
 
 
