@@ -1,7 +1,7 @@
 """A fast MCP server with one read-only tool, `echo`, for timing runners. Prints its address.
 
 POST /<milliseconds>/mcp   answers after that delay
-POST /wrong/mcp            adds a character to every echo
+POST /<text>/mcp           adds a character to the echo of that one text
 GET  /heard                the texts echoed since it was last asked
 """
 
@@ -21,10 +21,11 @@ ECHO = {
 heard = []
 
 
-def outcome(method, params, suffix):
+def outcome(method, params, spoilt):
     if method == "tools/call":
-        heard.append(params["arguments"].get("text", ""))
-        return {"result": {"content": [{"type": "text", "text": heard[-1] + suffix}]}}
+        heard.append(text := params["arguments"].get("text", ""))
+        echo = f"{text}!" if text == spoilt else text
+        return {"result": {"content": [{"type": "text", "text": echo}]}}
     if method == "initialize":
         asked = params["protocolVersion"]
         return {
@@ -52,7 +53,7 @@ async def answer(method, path, body):
         await asyncio.sleep(int(mode) / 1000)
     if "id" not in message:
         return 202, None
-    fields = outcome(message["method"], message.get("params"), "!" if mode == "wrong" else "")
+    fields = outcome(message["method"], message.get("params"), mode)
     return 200, {"jsonrpc": "2.0", "id": message["id"], **fields}
 
 
