@@ -150,7 +150,7 @@ FAULTS = (
     ),
     fault(
         "search-ascii-words-only",
-        "journal.search.matches",
+        "journal.search.scripts",
         "Words in other scripts are dropped from the query.",
         returning("journal.words", lambda words: [word for word in words if word.isascii()]),
     ),

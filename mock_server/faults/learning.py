@@ -112,13 +112,13 @@ FAULTS = (
     ),
     fault(
         "status-of-anyone",
-        "learn.execution.scoped",
+        "learn.execution.private",
         "The status tool reports on another account's execution.",
         finds_anyones("runs.find_for_status"),
     ),
     fault(
         "result-of-anyone",
-        "learn.execution.scoped",
+        "learn.execution.private",
         "plungeai_get_result gives another account's output.",
         finds_anyones("runs.find_for_result"),
     ),

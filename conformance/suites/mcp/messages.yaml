@@ -129,18 +129,21 @@ steps:
     optional: true
     steps:
       - use: raw-params
-      - each: {method: "${['notifications/' + tag] + (['tools/list'] if 'http' in features else [])}"}
+      - http: POST
+        revision: "${r}"
+        json: {jsonrpc: "2.0", method: "notifications/${tag}", params: "${params}"}
+        expect:
+          covers: mcp.notification.unanswered
+          any_of: &silence
+            - status: 4xx
+            - that: {no response comes: "${all([m.method for m in flat(answer.messages)])}"}
+      - when: "${'http' in features}"
         steps:
+          - use: accepted-or-refused
           - http: POST
             revision: "${r}"
-            json: {jsonrpc: "2.0", method: "${method}", params: "${params}"}
-            expect:
-              covers: mcp.notification.unanswered
-              any_of:
-                - status: 4xx
-                - that: {no response comes: "${all([m.method for m in flat(answer.messages)])}"}
-          - when: "${'http' in features}"
-            use: accepted-or-refused
+            json: {jsonrpc: "2.0", method: tools/list, params: "${params}"}
+            expect: {any_of: *silence}
   - when: "${'http' in features and revision in legacy}"
     optional: true
     steps:
@@ -151,8 +154,7 @@ steps:
       - http: POST
         revision: negotiated
         json: {jsonrpc: "2.0", id: "${tag}", result: {}}
-        expect: {status: [2xx, 4xx]}
-      - use: accepted-or-refused
+        expect: {status: [202, 4xx]}
 ---
 fragment: accepted-or-refused
 steps:

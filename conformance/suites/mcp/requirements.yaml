@@ -19,7 +19,7 @@ requirements:
   mcp.request.strict: {advisory: "Any other invalid request is refused too: a wrong jsonrpc member, a null id, an empty batch."}
   mcp.meta.open: {required: A request may carry _meta keys that the server does not know.}
   mcp.notification.unanswered: {required: A notification gets no response.}
-  mcp.notification.tolerated: {advisory: An unknown notification or a stray response causes no server error.}
+  mcp.notification.tolerated: {advisory: "An unknown notification causes no server error. A stray response, or a request with no id, is dropped or refused."}
   mcp.batch.received: {required: A server takes batches in 2025-03-26 if that is its newest revision.}
   mcp.batch.still-received: {advisory: A server that also speaks a later revision takes batches in 2025-03-26.}
   mcp.batch.answers: {required: "A batch that is taken gets one response for each request, and none for a notification."}
@@ -54,7 +54,7 @@ page: MCP specification
 section: Transports
 requirements:
   mcp.http.post: {required: A POST is served however HTTP lets its Accept and Content-Type be written.}
-  mcp.http.accepted: {required: "A notification or response gets 202 with no body, or else an HTTP error."}
+  mcp.http.accepted: {required: "A notification gets 202 with no body, or else an HTTP error."}
   mcp.http.get: {required: "Before 2026-07-28, GET opens an event stream or is 405."}
   mcp.http.stateless: {advisory: "In 2026-07-28 a session id is ignored, and a server with no older revision answers GET and DELETE with 405."}
   mcp.http.unknown-method: {required: "In 2026-07-28, an unknown method is HTTP 404."}

@@ -1,6 +1,7 @@
 """Functions that PlungeAI's scenarios use in `${...}`, to read answers whose layout is open."""
 
 import itertools
+import json
 import re
 from collections.abc import Iterator
 from os.path import commonprefix
@@ -27,6 +28,10 @@ _REFUSAL = re.compile(
 )
 _CUT_MARK = re.compile(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$")
 _LABEL = re.compile(r"(?i)run|goal|result|mission|execution|status|completed|id|.*[\d_].*")
+_LABELLED_ID = re.compile(
+    r"(?i)\b(?:execution|run|job|mission)(?:[ _]?id)?[^\w-]{1,5}([\w-]*\d[\w-]*)"
+)
+_ESCAPED = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 _ENTRY_ID = re.compile(r"mem_[\w.:~=+/-]*[\w=-]")
 
 
@@ -95,7 +100,7 @@ def is_async(answer: Seen) -> bool:
 
 def execution_id(answer: Seen) -> str:
     text = "\n".join(_says(answer))
-    labelled = re.findall(r"(?i)\b(?:execution|run|job)(?:[ _]?id)?\W{1,5}([\w-]*\d[\w-]*)", text)
+    labelled = _LABELLED_ID.findall(text)
     quoted = re.findall(r"`([\w-]*\d[\w-]*)`", text)
     return next(iter(_keyed(answer, "(exec|run|job).*id$|^id$") + labelled + quoted), "")
 
@@ -119,7 +124,13 @@ def bots(answer: Seen) -> list[str]:
     text = "\n".join(_says(answer))
     cells = [cell for row in rows(text) for key, cell in row.items() if key.lower().endswith("id")]
     shaped = re.findall(r"\b(?:bot|wf|workflow)[-_][\w-]+|\b[0-9a-f-]{36}\b", text)
-    found = _keyed(answer, "id$|members") or cells or re.findall(r"`([^`\s]+)`", text) or shaped
+    # A bot's name may be quoted beside its id, and must not count as another bot.
+    quoted = [
+        token
+        for tokens in (re.findall(r"`([^`\s]+)`", line) for line in text.split("\n"))
+        for token in [token for token in tokens if re.search(r"[\d_-]", token)] or tokens
+    ]
+    found = _keyed(answer, "id$|members") or cells or quoted or shaped
     return list(dict.fromkeys(found))
 
 
@@ -143,7 +154,8 @@ def missing(text: str, entries: list[str]) -> list[str]:
     def plain(words: str) -> str:
         return " ".join(words.replace("\\", "").split())
 
-    shown = [plain(text), plain(text.replace("\\t", " "))]
+    decoded = _ESCAPED.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+    shown = [plain(text), plain(decoded.replace("\\t", " "))]
     lines = [line for entry in entries for line in entry.split("\n")]
     return [line for line in lines if not any(plain(line) in form for form in shown)]
 
@@ -170,7 +182,7 @@ def ends_with(history: str, reply: str) -> bool:
 
 
 def cut_short(answer: Seen, stored: str) -> bool:
-    """Whether `stored` has text of the answer that breaks off in mid-sentence, and nowhere goes on.
+    """Whether `stored` lacks a long line of the answer, or breaks off in one and nowhere goes on.
 
     A result may repeat the goal, which is stored too. So all that leads up to the break must go on,
     but for a few characters of layout at its start.
@@ -186,7 +198,10 @@ def cut_short(answer: Seen, stored: str) -> bool:
             rest = rest.partition("\n")[0]
             if found and len(rest) > 60 and lead[8:] + rest[:40] not in stored:
                 return True
-    return False
+    # No footer has a line this long, so words from late in it are the result's.
+    long = [line[150:-100] for text in texts for line in re.findall(r"(?m)^[^{[].{400,}", text)]
+    late = [re.findall("[a-z]+ [a-z]+ [a-z]+", line)[-1:] for line in long]
+    return any(missing(stored, words) for words in late)
 
 
 def shares(one: str, other: str, besides: str) -> bool:

@@ -57,7 +57,7 @@ class PlungeAI(Product):
     )
     structure = re.compile(
         r"(?<=^Memory at )[\d,]+/[\d,]+|(?<=^# Your conversations \()\d+|^\d+(?= learned skill)"
-        r"|(?:\d+% — )?[\d,]+/[\d,]+(?= chars)"
+        r"|(?:\b\d+% — )?(?<![\d,])[\d,]+/[\d,]+(?= chars)"
     )
 
     def __init__(self) -> None:

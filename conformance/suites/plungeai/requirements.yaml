@@ -46,6 +46,7 @@ requirements:
   chat.title.stays: {required: No later send renames a conversation.}
   chat.progress.thinking: {required: "send first reports \"Thinking…\"."}
   chat.progress.streaming: {required: "send then reports \"Streaming… <n> chars\", with n growing as the reply arrives."}
+  chat.progress.count: {advisory: n is no more than the length of the reply.}
   chat.error.message-required: {required: "send with no message is the error \"message is required for send.\""}
   chat.error.id-required: {required: "history with no id is the error \"conversation_id is required for history.\""}
   chat.error.history-unknown: {required: "history for an unknown id is the error \"Conversation not found.\""}
@@ -123,6 +124,8 @@ requirements:
   memory.forget.by-content: {disputed: forget with content removes every entry that contains it from both stores and no other.}
   memory.forget.by-id: {disputed: forget with entry_id removes that one entry from its store.}
   memory.forget.answer: {disputed: "forget answers \"Forgot <n> memory entries.\", with \"entry\" for one."}
+  memory.forget.none: {advisory: "forget with content that no entry holds answers \"Forgot 0 memory entries.\""}
+  memory.forget.empty-text: {advisory: "forget with empty content removes nothing, although every entry contains it."}
   memory.forget.not-found: {disputed: "An id that the account's stores do not hold is the error \"Memory entry not found.\""}
   memory.forget.exactly-one: {disputed: "Both or neither is the error \"forget takes exactly one of entry_id or content.\", and removes nothing."}
   memory.rest.list: {disputed: "GET /v1/memory lists a mem_… id for each entry of both stores."}
@@ -138,6 +141,7 @@ requirements:
   journal.search.empty: {required: "\"No matching runs.\" is the answer when the journal is empty, and only then."}
   journal.search.matches: {required: search_runs returns the runs whose goals hold any word of the query.}
   journal.search.short-words: {required: Words of up to two characters are ignored; those of three count.}
+  journal.search.scripts: {advisory: Words of other scripts are matched like any other.}
   journal.search.ranking: {required: Runs are ranked by how many words match.}
   journal.search.fallback: {required: "If no word matches, the most recent runs are returned."}
   journal.search.limit: {required: limit caps the number of runs after ranking.}
@@ -158,10 +162,12 @@ requirements:
   learn.async.status: {required: "plungeai_get_workflow_status knows that id, and reports when the run has completed."}
   learn.async.result: {required: plungeai_get_result then returns the run's output.}
   learn.execution: {required: learn creates an execution in the account's history.}
-  learn.execution.scoped: {required: No other account sees that execution or its result.}
+  learn.execution.scoped: {required: No other account has that execution in its history.}
+  learn.execution.private: {advisory: Another account that knows its id gets neither its status nor its result.}
   learn.sync: {required: "A sync learn answers ok with the run's result, once the skill is saved."}
   learn.saves: {required: "A finished learn has saved one skill, whose id is name."}
   learn.name.picked: {required: "With no name, a kebab-case one is picked."}
+  learn.name.distinct: {advisory: "Picked names differ from source to source, and are tidy whatever the source holds."}
   learn.source.kinds: {required: "source may be a URL, text or Markdown."}
   learn.source.limit: {required: "source may have 65,536 characters, and no more."}
   learn.source.required: {required: "learn with no source is needs_input with the documented summary, and starts nothing."}

@@ -76,6 +76,7 @@ steps:
       data: {status: ok}
       that:
         list has none of ours that should be gone: "${all([s in skills for s in ids(answer) if tag in s])}"
+        N counts the lines, or all of more than 50: "${all([int(n) == len(ids(answer)) or int(n) > len(ids(answer)) == 50 for n in find('(?m)^([0-9]+) learned skill', join(strings([answer.text, answer.data]), '\\n'))])}"
         list has each of ours once: "${len(ids(answer)) == 50 or all([count(ids(answer), s) == 1 for s in skills])}"
 ---
 # Waits until the async run `execution` has saved the skill `name`, or has ended without it.
@@ -103,7 +104,8 @@ steps:
     covers: learn.saves
 ---
 # Runs a mission with `goal`, which holds the word `marker`, and the arguments `extras`. Waits until
-# it is in the journal, and sets `started` (the answer), `execution` and `run`, its journal id.
+# the journal has that goal `times` times, and sets `started` (the answer), `execution` and `run`,
+# its journal id.
 fragment: mission
 steps:
   - call: plungeai_run_mission
@@ -129,21 +131,21 @@ steps:
       - call: plungeai_memory
         with: {action: search_runs, query: "${marker}", limit: 100}
       - assume:
-          the mission has ended: "${marker in answer.text or phase != 'running'}"
+          the mission has ended: "${count(answer.text, marker) >= times or phase != 'running'}"
       - check:
-          the mission reaches the journal: "${marker in answer.text or phase != ''}"
+          the mission reaches the journal: "${count(answer.text, marker) >= times or phase != ''}"
   - assume:
       the mission did not fail: "${phase != 'failed'}"
   - within: 3
     call: plungeai_memory
     with: {action: search_runs, query: "${marker}", limit: 100}
     covers: [journal.records-runs, journal.search.matches]
-    expect: {contains: "${marker}"}
+    expect: {that: {the mission is found: "${count(answer.text, marker) >= times}"}}
   - let: {found: "${[line.id for line in listed(answer) if marker in line.text]}"}
   - covers: journal.search.answer
     check:
       its line is `<run id>` — <goal>: "${len(found) > 0}"
   - covers: journal.records-runs
     check:
-      it is in the journal once: "${len(found) == 1}"
+      each run is in the journal once: "${len(found) == times}"
   - let: {run: "${found[0]}"}

@@ -47,9 +47,11 @@ steps:
   - when: "${not made and len(found) > 2}"
     covers: bots.groups.size
     steps:
-      - {use: set-group, with: {members: "${found[:3]}"}}
+      - each: {size: [3, 6]}
+        use: set-group
+        with: {members: "${found[:size]}"}
       - check:
-          if three bots make a group, two of them do: "${not made}"
+          if more bots make a group, two of them do: "${not made}"
   - assume:
       the listed ids are bots (name some under `values` in the settings): "${made}"
 ---
@@ -117,12 +119,18 @@ steps:
           a bot that does not exist is no member: "${not made}"
   - when: "${len(found) >= 6}"
     steps:
-      - {use: set-group, with: {name: "${tag}-four", members: "${found[2:6]}"}}
-      - when: "${made}"
+      # Pairs that make a group are bots.
+      - let: {pairs: []}
+      - each: {first: [2, 4]}
         steps:
-          - {use: set-group, with: {name: "${tag}-six", members: "${found[:6]}"}}
+          - {use: set-group, with: {name: "${tag}-pair-${first}", members: "${found[first:first + 2]}"}}
+          - let: {pairs: "${pairs + [made]}"}
+      - when: "${all(pairs)}"
+        each: {size: [3, 6]}
+        steps:
+          - {use: set-group, with: {name: "${tag}-of-${size}", members: "${found[:size]}"}}
           - check:
-              six bots make a group: "${made}"
+              up to six bots make a group: "${made}"
   - covers: bots.groups.distinct
     steps:
       - {use: set-group, with: {name: "${tag}-twice", members: ["${found[0]}", "${found[0]}"]}}
@@ -223,6 +231,8 @@ steps:
   - each: {bot: "${[bot for bot in found[:8] if not mentions(their_bots, bot)]}"}
     steps:
       - {call: plungeai_workflow, with: {action: inbox}, roles: {bot: "${bot}"}, save: own, expect: {refused: any}}
+      - {call: plungeai_workflow, with: {action: inbox}, roles: {bot: "${tag}"}, as: second, save: unknown, expect: {refused: any}}
+      - let: {name: "${bot}"}
       - call: plungeai_workflow
         with: {action: inbox}
         roles: {bot: "${bot}"}
@@ -230,8 +240,9 @@ steps:
         expect: &not-the-same
           refused: any
           that:
-            they do not get the messages: "${answer.text != own.text or not accepted(own) or len(lines(own.text)) < 2}"
+            they do not get the messages: "${answer.text != own.text or not accepted(own) or len(lines(own.text)) < 2 or without(own.text, name) == without(unknown.text, tag)}"
   - each: {name: "${[name for name in group_names(groups) if not mentions(theirs, name)][:4]}"}
     steps:
       - {call: plungeai_workflow, with: {action: group_thread, group: "${name}"}, save: own, expect: {refused: any}}
+      - {call: plungeai_workflow, with: {action: group_thread, group: "${tag}"}, as: second, save: unknown, expect: {refused: any}}
       - {call: plungeai_workflow, with: {action: group_thread, group: "${name}"}, as: second, expect: *not-the-same}

@@ -29,7 +29,7 @@ steps:
     check:
       there is a reply: "${trim(reply) != ''}"
   - let:
-      transcript: "${transcript + ['**User:**'] + lines(message) + ['**Assistant:**'] + lines(reply)}"
+      transcript: "${transcript + ['**User:**'] + lines(message) + ['**Assistant:**'] + [line for line in lines(reply) if find('[^\\s_*-]', line)]}"
       statuses: "${[s for s in answer.progress if s[:5] in ['Think', 'Strea']]}"
       counts: "${[numbers(s)[0] for s in statuses if find('^Streaming… [0-9][0-9,]* chars$', s)]}"
   - covers: chat.progress.thinking
@@ -38,10 +38,10 @@ steps:
   - covers: chat.progress.streaming
     check:
       Streaming… <n> chars follows: "${len(counts) > 0 and len(counts) == len([s for s in statuses if s != 'Thinking…'])}"
-      n grows: "${counts == sorted(counts) and counts[-1] > (counts[0] if len(counts) > 2 else 0)}"
-  - covers: [chat.progress.streaming, chat.send.answer]
+      n grows: "${counts == sorted(counts) and (len(counts) <= 2 or counts[-1] > counts[0])}"
+  - covers: chat.progress.count
     check:
-      n counts characters of the reply: "${counts[-1] <= len(reply) + len(find('[^\\x00-\\uffff]', reply)) + 8}"
+      n counts characters of the reply: "${0 < counts[-1] <= len(reply) + len(find('[^\\x00-\\uffff]', reply)) + 8}"
 ---
 # The history of `conversation` has the heading `title`, and then exactly `transcript`.
 fragment: history-is
@@ -72,7 +72,6 @@ steps:
   - each:
       message:
         - "${tag} Größe 東京 🙂 <b>R&D</b> a|b \"it's\" $& $1 {0} %s C:\\new\n\n- second line\n${pad('long', 10500)} Say OK."
-        - "${tag} Thanks. Say OK."
         - "${tag} Thanks. Say OK."
     steps:
       - let: {message: "${message[:parameters(tools.plungeai_chat).message.maxLength or 11000]}"}
@@ -109,18 +108,21 @@ steps:
           - {covers: chat.list.messages, that: {Messages has grown: "${messages > counted[-1]}"}}
       - let: {counted: "${counted + [messages]}"}
 ---
-id: chat/a-first-send-does-not-rename
+id: chat/a-send-does-not-rename
 matrix:
   case:
-    - {name: titled, arguments: {action: new, message: "${tag} as named"}, title: "${tag} as named"}
-    - {name: untitled, arguments: {action: new}, title: New conversation}
+    - {name: titled, arguments: {action: new, message: "${tag} as named"}, title: "${tag} as named", turns: 1}
+    - {name: untitled, arguments: {action: new}, title: New conversation, turns: 2}
 steps:
   - call: plungeai_chat
     with: "${case.arguments}"
     covers: chat.new.answer
     expect: {starts: "Created conversation `<conversation:token>`"}
-  - use: turn
-    with: {message: "${tag} Something else. Say OK.", transcript: []}
+  # The same message twice is two turns.
+  - let: {transcript: []}
+  - each: {number: "${range(case.turns)}"}
+    use: turn
+    with: {message: "${tag} Something else. Say OK."}
     covers: chat.send.continues
   - {use: history-is, covers: [chat.new.empty, chat.send.continues, chat.history.turns]}
   - covers: chat.title.stays

@@ -101,6 +101,7 @@ steps:
     with:
       marker: "${tag}"
       extras: {}
+      times: 1
       goal: "${tag} Write three sentences on tea.\nGröße 東京 <b>R&D</b> \"it's\" $& {0} ${pad('filler', 900)} The end."
   - covers: journal.search.one-line
     check:
@@ -120,7 +121,7 @@ steps:
       - when: "${answer.ok and accepted(answer)}"
         covers: [journal.get.entry, learn.async.result]
         check:
-          it has the result: "${any([line in stored.text for line in find('[^\\s].*', answer.text)[:1]]) or any([shares(text, stored.text, goal) for text in strings([answer.text, answer.data, started.text])])}"
+          it has the result: "${any([line in stored.text for line in find('(?m)^[^\\s#*_(-].*', answer.text)]) or any([shares(text, stored.text, goal) for text in strings([answer.text, answer.data, started.text])])}"
           it has all of the result: "${not cut_short(answer, stored.text)}"
   - when: "${len(run) > 12}"
     each: {near: ["${run[:-2]}", "${run}x"]}
@@ -155,7 +156,11 @@ needs: missions
 account: empty
 covers: journal.scoped
 steps:
-  - {use: mission, with: {marker: "${tag}", goal: "${tag} Say OK.", extras: {}}}
+  # Other missions run in the server's default mode, so this one takes the other, if there is one.
+  - let: {mode: "${parameters(tools.plungeai_run_mission).mode}"}
+  - let: {extras: {}, modes: "${[m for m in ['async', 'sync'] if m in (mode.enum or []) and m != mode.default]}"}
+  - {when: "${modes}", let: {extras: {mode: "${modes[0]}"}}}
+  - {use: mission, with: {marker: "${tag}", goal: "${tag} Say OK.", times: 1}}
   - {call: plungeai_memory, with: {action: get_run, run_id: "${run}"}, covers: journal.get.entry}
   - each: {query: ["${tag}", nothingatall]}
     call: plungeai_memory
@@ -186,7 +191,7 @@ id: journal/search-ranks-runs-by-matching-words
 needs: missions
 account: empty
 steps:
-  - let: {red: "${tag}r", green: "${tag}g", blue: "${tag}u", runs: [null], extras: {}}
+  - let: {red: "${tag}r", green: "${tag}g", blue: "${tag}u", runs: [null], extras: {}, times: 1}
   - each:
       case:
         - ["${tag}a", "${red} ${green} ox да Say OK ${pad('filler', 400)} ${tag}z"]
@@ -208,7 +213,6 @@ steps:
         - ["${tag}y ${red}", [1, 2]]
         - ["${blue} ${red}", [1, 2, 3]]
         - ["${tag}z", [1]]
-        - ["погода", [3]]
         - ["2031", [3]]
         - ["${tag}a\n${tag}o\t${tag}y", [1, 4]]
         - ["${blue} ((( [[[ %%% ___ .*. c++ \\\\\\", [2, 3]]
@@ -218,18 +222,24 @@ steps:
       - check:
           just the runs with one of the words are found: "${sorted(ours) == case[1]}"
   - covers: journal.search.short-words
-    each: {case: [[yak, [3]], ["ox ${blue}", [2, 3]], ["да ${blue}", [2, 3]], [ox, [1, 2, 3, 4]]]}
+    each: {case: [[yak, [3]], ["ox ${blue}", [2, 3]], [ox, [1, 2, 3, 4]]]}
     steps:
       - {use: search, with: {query: "${case[0]}"}}
       - check:
           words count from three characters on: "${sorted(ours) == case[1]}"
+  - covers: journal.search.scripts
+    each: {case: [[погода, [3]], ["да ${blue}", [2, 3]]]}
+    steps:
+      - {use: search, with: {query: "${case[0]}"}}
+      - check:
+          words of any script count from three characters on: "${sorted(ours) == case[1]}"
   - covers: journal.search.ranking
     each:
       case:
         - ["${red} ${green} ${blue}", [2, 1, 3]]
         - ["${blue} ${green} ${red}", [2, 1, 3]]
         - ["${tag}z ${tag}a ${red} ${blue} ${green} ${tag}o", [1, 2]]
-        - ["yak погода ${blue} ${red}", [3, 2, 1]]
+        - ["yak 2031 ${blue} ${red}", [3, 2, 1]]
     steps:
       - {use: search, with: {query: "${case[0]}"}}
       - check:
@@ -262,7 +272,7 @@ steps:
       - use: search
         with:
           limit: 100
-          query: "${blue} ${join([w for w in unique(find('[a-z]{5,20}', answer.text)) if w not in pad('filler', 80) and w not in tag + 'o'][:20], ' ')}"
+          query: "${blue} ${join([w for w in unique(find('[a-z]{5,20}', answer.text)) if w not in pad('filler', 80) and w not in tag and tag not in w][:20], ' ')}"
       - check:
           words of a result are not matched: "${sorted(ours) == [2, 3]}"
 ---
@@ -271,9 +281,11 @@ needs: missions
 account: empty
 covers: journal.search.default-limit
 steps:
-  - each: {number: "${range(10, 21)}"}
+  - each: {number: "${range(10, 20)}"}
     use: mission
-    with: {marker: "${tag}n${number}", goal: "${tag}n${number} ${tag}a Say OK.", extras: {}}
+    with: {marker: "${tag}n${number}", goal: "${tag}n${number} ${tag}a Say OK.", extras: {}, times: 1}
+  # The eleventh run has the tenth's goal.
+  - {use: mission, with: {times: 2}}
   - each: {query: ["${tag}a", "${tag}y"]}
     steps:
       - call: plungeai_memory

@@ -90,6 +90,7 @@ steps:
         as: second
         expect: {absent: "${tag}", that: {it is not in their history: "${len(execution) <= 8 or execution not in answer.text}"}}
       - when: "${'results' in features}"
+        covers: learn.execution.private
         steps:
           - {call: plungeai_get_result, roles: {execution: "${execution}"}, save: own, expect: {error: any}}
           - call: plungeai_get_result
@@ -100,6 +101,7 @@ steps:
         call: plungeai_get_workflow_status
         roles: {execution: "${execution}"}
         as: second
+        covers: learn.execution.private
         expect: {refused: any, that: {they do not get the status: "${not answer.ok or not accepted(answer) or state(answer) != 'completed'}"}}
   - call: plungeai_learn
     with: {action: learn, mode: sync, name: "${name}", source: Something else.}
@@ -116,6 +118,13 @@ steps:
   - covers: learn.owner
     check:
       the skill is as it was: "${[line.text for line in listed(own) if line.id == name] == described}"
+  # Once both have forgotten it, there is no such skill for either.
+  - {call: plungeai_learn, with: {action: forget, name: "${name}"}, covers: learn.forget.answer, expect: {error: any}}
+  - {call: plungeai_learn, with: {action: forget, name: "${name}"}, as: second, covers: learn.forget.answer, expect: {error: any}}
+  - covers: learn.forget.unknown
+    steps:
+      - {call: plungeai_learn, with: {action: forget, name: "${name}"}, expect: &gone {error: any, data: {status: error}, says: No skill named}}
+      - {call: plungeai_learn, with: {action: forget, name: "${name}"}, as: second, expect: *gone}
 ---
 id: learn/a-delete-that-the-registry-fails
 needs: control

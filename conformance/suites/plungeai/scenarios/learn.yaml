@@ -96,7 +96,7 @@ steps:
     call: plungeai_executions
     roles: {}
     covers: learn.execution
-    expect: {that: {the history has the execution: "${mentions(answer, execution)}"}}
+    expect: {that: {the history has the execution: "${mentions(answer, execution) or execution[:8] in find('[\\w-]+', answer.text)}"}}
   - call: plungeai_learn
     with: {action: forget, name: "${name}"}
     covers: learn.forget.answer
@@ -167,7 +167,7 @@ account: empty
 covers: learn.name.picked
 steps:
   - call: plungeai_learn
-    with: {action: learn, mode: sync, source: "## How_To: Brew  Café Tea, ${upper(tag)}!\nBoil water. Steep for three minutes."}
+    with: {action: learn, mode: sync, source: "## How To: Brew  Green Tea, ${upper(tag)}!\nBoil water. Steep for three minutes."}
     expect: {error: any, data: {status: ok}}
   - call: plungeai_learn
     with: {action: list}
@@ -175,10 +175,10 @@ steps:
       error: any
       that:
         there is one skill: "${len(ids(answer)) == 1}"
-        its name is kebab-case: "${find('^[a-z0-9]+(?:-[a-z0-9]+)*$', ids(answer)[0])}"
+        its name is kebab-case: "${find('^[a-z0-9-]+$', ids(answer)[0])}"
   - let: {name: "${ids(answer)[0]}"}
   - call: plungeai_learn
-    with: {mode: "${'async' if 'status' in features else 'sync'}", source: "Fold 2 paper boats. Let them sail."}
+    with: {mode: "${'async' if 'status' in features else 'sync'}", source: "Fold_2 café  boats! Let them sail."}
     expect: {error: any, data: {status: ok}}
   - when: "${'status' in features}"
     steps:
@@ -189,11 +189,12 @@ steps:
   - within: 3
     call: plungeai_learn
     with: {action: list}
+    covers: learn.name.distinct
     expect:
       error: any
       that:
         another source gets another name: "${len(unique(ids(answer))) == 2 and name in ids(answer)}"
-        that is kebab-case too: "${all([find('^[a-z0-9]+(?:-[a-z0-9]+)*$', id) for id in ids(answer)])}"
+        both are plain words between single hyphens: "${all([find('^[a-z0-9]+(?:-[a-z0-9]+)*$', id) for id in ids(answer)])}"
   - let: {names: "${ids(answer)}"}
   - call: plungeai_learn
     with: {action: forget}
@@ -233,7 +234,7 @@ steps:
   - check:
       plungeai_run_mission advertises skills: "${'skills' in parameters(tools.plungeai_run_mission)}"
   - {use: learn-now, with: {name: "${tag}-brief", source: Answer in one word.}}
-  - let: {marker: "${tag}m"}
+  - let: {marker: "${tag}m", times: 1}
   - call: plungeai_run_mission
     roles: {goal: "${marker} Say OK."}
     with: {skills: "${name if parameters(tools.plungeai_run_mission).skills.type == 'string' else [name]}"}

@@ -69,7 +69,8 @@ steps:
   - assume:
       the store has 60 characters to spare: "${room >= 60}"
       one entry can fill the store: "${room <= 65000}"
-  - use: over-budget
+  - each: {attempt: [first, again]}
+    use: over-budget
     with: {operation: add, content: "${pad(tag + '-fill', room + 1)}"}
   - each: {separator: "${range(9)}"}
     until: "${answer.ok}"

@@ -26,7 +26,13 @@ steps:
   - covers: memory.forget.answer
     check:
       it counts entries, in both stores: "${forgot.text == 'Forgot 4 memory entries.'}"
-  - each: {case: [["${tag}-old", 0 memory entries], ["${tag}-solo", 1 memory entry], ["${tag}-kept", 2 memory entries]]}
+  - call: plungeai_memory
+    with: {action: forget, content: "${tag}-old"}
+    covers: memory.forget.answer
+    expect:
+      - any_of: [{text: Forgot 0 memory entries.}, {text: Memory entry not found., error: true}]
+      - {covers: memory.forget.none, error: any, text: Forgot 0 memory entries.}
+  - each: {case: [["${tag}-solo", 1 memory entry], ["${tag}-kept", 2 memory entries]]}
     call: plungeai_memory
     with: {action: forget, content: "${case[0]}", target: memory}
     covers: [memory.forget.answer, memory.forget.by-content]
@@ -103,11 +109,10 @@ steps:
     with: "${arguments}"
     expect: {text: forget takes exactly one of entry_id or content., error: true}
   - use: still-three-entries
-  # Every entry holds the empty text, and nobody means that.
-  - call: plungeai_memory
-    with: {action: forget, content: ""}
-    expect: {refused: any}
-  - use: still-three-entries
+  - covers: memory.forget.empty-text
+    steps:
+      - {call: plungeai_memory, with: {action: forget, content: ""}, expect: {refused: any}}
+      - use: still-three-entries
 ---
 id: forget/another-account-loses-nothing
 needs: forget

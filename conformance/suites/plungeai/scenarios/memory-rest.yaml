@@ -37,10 +37,22 @@ steps:
       that:
         it lists mem_ ids: "${entry_ids(answer) or len(pieces(recalled.text)) < 3}"
 ---
+# A server may list its entries and leave forgetting to the tool.
+fragment: has-the-route
+steps:
+  - {use: add, with: {into: memory, entries: ["${tag}-probe"]}}
+  - http: POST
+    to: rest
+    path: /v1/memory/forget
+    json: {content: "${tag}-probe"}
+    given: {status: any, that: {the route is there: "${answer.status not in [404, 405, 501]}"}}
+    otherwise: the server has no POST /v1/memory/forget
+---
 id: rest/forget-by-content
 needs: rest
 covers: memory.rest.forget
 steps:
+  - use: has-the-route
   - let: {store: {name: memory, other: user}}
   - use: three-entries
   - {use: add, with: {into: memory, entries: ["also ${tag}-e1", "and ${tag}-e1 é"]}}
@@ -62,10 +74,11 @@ account: empty
 matrix: {store: stores}
 covers: memory.rest.forget
 steps:
+  - use: has-the-route
   - use: three-entries
   - {http: GET, to: rest, path: /v1/memory, covers: memory.rest.list}
   - let: {id: "${entry_id(answer, b)}", any_id: "${entry_ids(answer)[0]}"}
-  - each: {body: [{}, {content: ""}, {entry_id: "${any_id}", content: "${tag}-c1"}]}
+  - each: {body: [{}, {entry_id: "${any_id}", content: "${tag}-c1"}]}
     http: POST
     to: rest
     path: /v1/memory/forget
@@ -79,6 +92,10 @@ steps:
   - when: "${id}"
     use: memory-is
     with: {ours: {"${store.name}": ["${a}", "${c}"], "${store.other}": ["${elsewhere}"]}}
+  - covers: memory.forget.empty-text
+    steps:
+      - {http: POST, to: rest, path: /v1/memory/forget, json: {content: ""}, expect: {status: [2xx, 4xx]}}
+      - {call: plungeai_memory, with: {action: recall}, expect: {count: {"${tag}": 6}}}
 ---
 id: rest/only-the-keys-own-memory
 needs: [rest, key]
