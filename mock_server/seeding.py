@@ -60,6 +60,7 @@ def _conversations(call: Call, account: fixture.Account) -> None:
 
 
 def _journal(call: Call, account: fixture.Account) -> None:
+    ids = []
     for run in account.journal:
         serial = call.store.serial()
         execution = call.store.rows(
@@ -71,7 +72,9 @@ def _journal(call: Call, account: fixture.Account) -> None:
             call.clock.stamp(serial),
             run.result,
         )[0]
-        run_id = run.id or call.parts.runs.run_id(call, execution)
+        ids.append(run.id or call.parts.runs.run_id(call, execution))
+    # A pass of its own, since each RETURNING makes SQLite write the trigram index out.
+    for run_id, run in zip(ids, account.journal, strict=True):
         journal.record(call, run_id, run.goal, run.result)
 
 

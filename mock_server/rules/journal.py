@@ -57,13 +57,13 @@ def words(call: Call, query: str) -> list[str]:
 
 def hits(call: Call, word: str) -> list[int]:
     """The runs whose goal holds the word. A few of its trigrams spare reading all the others."""
-    sql = "SELECT position FROM journal WHERE account = ?1 AND instr(folded, ?2)"
     trigrams = re.findall('[^\0"]{3}', word)[:8]
     if not trigrams:
+        sql = "SELECT position FROM journal WHERE account = ? AND instr(folded, ?)"
         return call.store.column(sql, call.account, word)
-    sql += (
-        " AND position IN (SELECT rowid - (?1 << 32) FROM trigrams(?3)"
-        " WHERE rowid > (?1 << 32) AND rowid < ((?1 + 1) << 32))"
+    sql = (
+        "SELECT position FROM trigrams(?3) t CROSS JOIN journal ON position = t.rowid - (?1 << 32)"
+        " WHERE t.rowid BETWEEN ?1 << 32 AND (?1 + 1) << 32 AND instr(journal.folded, ?2)"
     )
     return call.store.column(sql, call.account, word, " ".join(f'"{t}"' for t in trigrams))
 
