@@ -1,5 +1,7 @@
 """The functions with which scenarios read answers whose layout the guide leaves open."""
 
+import json
+
 import pytest
 
 from plunge_conformance.suites.plungeai import functions
@@ -72,3 +74,28 @@ def test_a_layout_may_indent_and_escape_but_not_drop_a_line():
 )
 def test_an_entrys_id_is_found_in_any_body(body):
     assert functions.entry_id(seen(json=body), "tea") == "mem_2"
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Started mission `exec:cfb3.272` (async).", "exec:cfb3.272"),
+        ("Started `run-3f2a`. Poll it.", "run-3f2a"),
+        ("Started mission exec_1.", "exec_1"),
+        ("Using `brief-2`.\n\n**Execution ID:** 7138", "7138"),
+        ("Done.\n\n_(execution: `run:20.C5`)_", "run:20.C5"),
+        ("The run is over.", ""),
+    ],
+)
+def test_an_executions_id_is_found_in_a_missions_answer(text, found):
+    assert functions.execution_id(seen(text)) == found
+
+
+def test_an_entry_may_be_shown_as_escaped_json():
+    assert functions.missing(json.dumps(["Größe 🙂"]), ["Größe 🙂"]) == []
+
+
+def test_a_result_that_lacks_a_long_line_is_cut():
+    result = f"Report.\n\n{'The sources were compared. ' * 20}"
+    assert functions.cut_short(seen(result), "Goal\n\nReport.")
+    assert not functions.cut_short(seen(result), f"Goal\n\n{result}")

@@ -28,8 +28,9 @@ _REFUSAL = re.compile(
 )
 _CUT_MARK = re.compile(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$")
 _LABEL = re.compile(r"(?i)run|goal|result|mission|execution|status|completed|id|.*[\d_].*")
+_ID = r"(?=[\w.:-]{0,200}\d)\w(?:[\w.:-]*\w)?"
 _LABELLED_ID = re.compile(
-    r"(?i)\b(?:execution|run|job|mission)(?:[ _]?id)?[^\w-]{1,5}([\w-]*\d[\w-]*)"
+    rf"(?i)\b(?:execution|run|job|mission)(?:[ _]?id)?\W{{0,3}}[\s`\"=]({_ID})"
 )
 _ESCAPED = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 _ENTRY_ID = re.compile(r"mem_[\w.:~=+/-]*[\w=-]")
@@ -101,7 +102,7 @@ def is_async(answer: Seen) -> bool:
 def execution_id(answer: Seen) -> str:
     text = "\n".join(_says(answer))
     labelled = _LABELLED_ID.findall(text)
-    quoted = re.findall(r"`([\w-]*\d[\w-]*)`", text)
+    quoted = re.findall(f"`({_ID})`", text)
     return next(iter(_keyed(answer, "(exec|run|job).*id$|^id$") + labelled + quoted), "")
 
 
@@ -187,19 +188,20 @@ def cut_short(answer: Seen, stored: str) -> bool:
     A result may repeat the goal, which is stored too. So all that leads up to the break must go on,
     but for a few characters of layout at its start.
     """
-    texts = [text for text in _says(answer) if not text.startswith("{")]
+    whole = "\n".join(text for text in _says(answer) if not text.startswith("{"))
     for end in re.finditer(r"\S(?=[ \t]*$)", stored, re.MULTILINE):
         before = stored[max(end.end() - 2000, 0) : end.end()]
         before = before[:-80] + _CUT_MARK.sub("", before[-80:])
         tail = before[-30:]
-        for whole in texts if len(tail) == 30 and tail[-1] not in ".!?" else ():
-            start, found, rest = whole.rpartition(tail)
-            lead = commonprefix([before[::-1], (start + found)[::-1]])[::-1]  # noqa: RUF071
-            rest = rest.partition("\n")[0]
-            if found and len(rest) > 60 and lead[8:] + rest[:40] not in stored:
+        if len(tail) < 30 or tail[-1] in ".!?":
+            continue
+        for place in itertools.islice(re.finditer(re.escape(tail) + "(?=(.{61}))", whole), 100):
+            start = whole[max(place.end() - 2000, 0) : place.end()]
+            lead = commonprefix([before[::-1], start[::-1]])[::-1]  # noqa: RUF071
+            if lead[8:] + place[1][:40] not in stored:
                 return True
     # No footer has a line this long, so words from late in it are the result's.
-    long = [line[150:-100] for text in texts for line in re.findall(r"(?m)^[^{[].{400,}", text)]
+    long = [line[150:-100] for line in re.findall(r"(?m)^[^{[\n].{400,}", whole)]
     late = [re.findall("[a-z]+ [a-z]+ [a-z]+", line)[-1:] for line in long]
     return any(missing(stored, words) for words in late)
 

@@ -76,6 +76,7 @@ steps:
       data: {status: ok}
       that:
         list has none of ours that should be gone: "${all([s in skills for s in ids(answer) if tag in s])}"
+        it has N, unless it is empty: "${not ids(answer) or find('[0-9] learned skill[(]s[)][.]', join(strings([answer.text, answer.data])))}"
         N counts the lines, or all of more than 50: "${all([int(n) == len(ids(answer)) or int(n) > len(ids(answer)) == 50 for n in find('(?m)^([0-9]+) learned skill', join(strings([answer.text, answer.data]), '\\n'))])}"
         list has each of ours once: "${len(ids(answer)) == 50 or all([count(ids(answer), s) == 1 for s in skills])}"
 ---
@@ -99,9 +100,13 @@ steps:
       - assume:
           the async run has ended: "${ended or name in ids(answer)}"
   - within: 3
-    use: skills-are
-    with: {skills: ["${name}"]}
+    call: plungeai_learn
+    with: {action: list}
     covers: learn.saves
+    expect:
+      error: any
+      that:
+        the skill is listed once: "${count(ids(answer), name) == 1 or len(ids(answer)) == 50}"
 ---
 # Runs a mission with `goal`, which holds the word `marker`, and the arguments `extras`. Waits until
 # the journal has that goal `times` times, and sets `started` (the answer), `execution` and `run`,

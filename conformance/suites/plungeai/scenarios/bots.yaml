@@ -179,6 +179,20 @@ steps:
           - call: plungeai_workflow
             with: {action: groups}
             expect: {that: {the group outlasts their group of that name: "${mentions(answer, name)}"}}
+          - when: "${not mentions(theirs, found[0])}"
+            covers: bots.groups.own-bots
+            steps:
+              - call: plungeai_workflow
+                with: {action: group_set, group: "${tag}-mixed"}
+                roles: {members: "${bots(theirs)[:2] + found[:1]}"}
+                as: second
+                expect: {refused: any}
+              - call: plungeai_workflow
+                with: {action: groups}
+                as: second
+                expect:
+                  that:
+                    a foreign bot is refused or left out: "${not mentions(answer, tag + '-mixed') or (mentions(answer, bots(theirs)[0]) and not mentions(answer, found[0]))}"
 ---
 id: bots/a-bots-inbox-and-bindings-can-be-read
 needs: bots

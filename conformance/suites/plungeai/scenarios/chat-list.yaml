@@ -86,6 +86,17 @@ steps:
   - check:
       they are the latest 20: "${sorted(shown) == sorted(made[2:])}"
 ---
+id: chat/old-conversations-are-kept
+account: empty
+covers: chat.history.title
+steps:
+  - {use: new-conversation, with: {title: "${tag} oldest"}}
+  - let: {oldest: "${conversation}"}
+  - each: {number: "${range(101)}"}
+    use: new-conversation
+    with: {title: "${tag} ${number}"}
+  - {call: plungeai_chat, with: {action: history, conversation_id: "${oldest}"}, expect: {line: "# ${tag} oldest"}}
+---
 id: chat/a-send-brings-an-old-conversation-back-into-the-list
 covers: chat.list.most-recently-updated
 steps:
@@ -109,6 +120,9 @@ steps:
       a first turn brings a conversation back: "${made[0] in shown}"
       so does a later turn: "${talked in shown}"
       the other old one is not: "${made[1] not in shown}"
+  - covers: chat.title.stays
+    check:
+      it has the title that new gave it: "${[row.Title for row in rows(answer.text) if row.ID == made[0]] == [tag + ' 7']}"
   - covers: chat.list.newest-first
     check:
       the updated conversations come first: "${sorted(shown[:2]) == sorted([talked, made[0]])}"

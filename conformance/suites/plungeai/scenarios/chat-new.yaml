@@ -45,6 +45,7 @@ matrix:
     - {name: exactly-50, message: "${pad(tag, 49)}!"}
     - {name: "51", message: "${pad(tag, 49)}!?"}
     - {name: words, message: "${tag} Let us design. A due-diligence workflow, together"}
+    - {name: long, message: "${pad(tag, 1100)}\nand a second line"}
     - {name: scripts, message: "${pad(tag, 60, 'éЖ語')}"}
 steps:
   - {use: new-conversation, with: {title: "${case.message}"}}

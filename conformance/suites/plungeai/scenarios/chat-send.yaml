@@ -109,31 +109,27 @@ steps:
       - let: {counted: "${counted + [messages]}"}
 ---
 id: chat/a-send-does-not-rename
-matrix:
-  case:
-    - {name: titled, arguments: {action: new, message: "${tag} as named"}, title: "${tag} as named", turns: 1}
-    - {name: untitled, arguments: {action: new}, title: New conversation, turns: 2}
 steps:
   - call: plungeai_chat
-    with: "${case.arguments}"
+    with: {action: new}
     covers: chat.new.answer
     expect: {starts: "Created conversation `<conversation:token>`"}
   # The same message twice is two turns.
   - let: {transcript: []}
-  - each: {number: "${range(case.turns)}"}
+  - each: {number: "${range(2)}"}
     use: turn
     with: {message: "${tag} Something else. Say OK."}
     covers: chat.send.continues
   - {use: history-is, covers: [chat.new.empty, chat.send.continues, chat.history.turns]}
   - covers: chat.title.stays
     check:
-      the heading is as it was: "${lines(answer.text)[0] == '# ' + case.title}"
+      the heading is as it was: "${lines(answer.text)[0] == '# New conversation'}"
   - call: plungeai_chat
     with: {action: list_sessions}
     covers: chat.title.stays
     expect:
       that:
-        so is the listed title: "${all([row.Title == case.title for row in rows(answer.text) if row.ID == conversation])}"
+        so is the listed title: "${all([row.Title == 'New conversation' for row in rows(answer.text) if row.ID == conversation])}"
 ---
 id: chat/each-send-without-an-id-starts-a-conversation
 covers: chat.send.starts-conversation
@@ -203,21 +199,31 @@ steps:
 id: chat/send-to-another-accounts-conversation-is-refused
 covers: chat.error.send-foreign
 steps:
-  - {use: first-turn, with: {message: "${tag} Say OK."}}
-  - {call: plungeai_chat, with: {action: list_sessions}, as: second, save: theirs, covers: chat.scoped, expect: {absent: "${tag}"}}
+  - {use: new-conversation, with: {title: "${tag} as named", transcript: []}}
   - assume:
       ids are not counted per account: "${account.new or len(conversation) > 8}"
-  - call: plungeai_chat
-    with: {action: history, conversation_id: "${conversation}"}
-    as: second
-    covers: chat.error.history-foreign
-    expect: {text: Conversation not found., error: true}
-  - call: plungeai_chat
-    with: {action: send, conversation_id: "${conversation}", message: "${tag}-intruder"}
-    as: second
-    expect: {text: "Chat error: Conversation not found or not yours", error: true}
+  # Once while it is empty, and once when it has a turn.
+  - each: {spoken: [false, true]}
+    steps:
+      - {when: "${spoken}", use: turn, with: {message: "${tag} Say OK."}, covers: chat.send.continues}
+      - call: plungeai_chat
+        with: {action: history, conversation_id: "${conversation}"}
+        as: second
+        covers: chat.error.history-foreign
+        expect: {text: Conversation not found., error: true}
+      - call: plungeai_chat
+        with: {action: send, conversation_id: "${conversation}", message: "${tag}-intruder"}
+        as: second
+        expect: {text: "Chat error: Conversation not found or not yours", error: true}
   - {use: history-is, covers: [chat.error.changes-nothing, chat.error.send-foreign]}
-  - {call: plungeai_chat, with: {action: list_sessions}, as: second, covers: chat.error.changes-nothing, expect: {absent: "${tag}"}}
+  - covers: chat.title.stays
+    check:
+      the heading is as it was: "${lines(answer.text)[0] == '# ' + title}"
+  - call: plungeai_chat
+    with: {action: list_sessions}
+    as: second
+    covers: [chat.error.changes-nothing, chat.scoped]
+    expect: {absent: "${tag}"}
 ---
 id: chat/an-unreachable-assistant-is-reported
 needs: control

@@ -194,7 +194,7 @@ steps:
   - let: {red: "${tag}r", green: "${tag}g", blue: "${tag}u", runs: [null], extras: {}, times: 1}
   - each:
       case:
-        - ["${tag}a", "${red} ${green} ox да Say OK ${pad('filler', 400)} ${tag}z"]
+        - ["${tag}a", "${red} ${green} ox py да Say OK ${pad('filler', 400)} ${tag}z"]
         - ["${tag}e", "${red} ${green} ${blue}"]
         - ["${tag}i", "${blue} ${blue} ${blue} yak погода 2031"]
         - ["${tag}o", "Say OK"]
@@ -202,6 +202,11 @@ steps:
       - {when: "${len(runs) == 4}", pause: 1.05}
       - {use: mission, with: {marker: "${case[0]}", goal: "${case[0]} ${case[1]}"}}
       - let: {runs: "${runs + [run]}"}
+      - when: "${len(runs) == 3}"
+        call: plungeai_memory
+        with: {action: get_run, run_id: "${run}"}
+        save: when_latest
+        covers: journal.get.entry
   - covers: journal.search.answer
     check:
       a line is the id and the goal: "${[line.text for line in listed(answer) if line.id == run] == [goal]}"
@@ -227,6 +232,11 @@ steps:
       - {use: search, with: {query: "${case[0]}"}}
       - check:
           words count from three characters on: "${sorted(ours) == case[1]}"
+  - covers: [journal.search.short-words, journal.search.ranking]
+    steps:
+      - {use: search, with: {query: "ox py ${red} ${blue}"}}
+      - check:
+          short words add nothing to a rank: "${ours[0] == 2}"
   - covers: journal.search.scripts
     each: {case: [[погода, [3]], ["да ${blue}", [2, 3]]]}
     steps:
@@ -262,7 +272,10 @@ steps:
   - call: plungeai_memory
     with: {action: get_run, run_id: "${runs[2]}"}
     covers: journal.get.entry
-    expect: {contains: "${tag}e ${red} ${green} ${blue}"}
+    expect:
+      contains: "${tag}e ${red} ${green} ${blue}"
+      that:
+        later runs have not changed it: "${not missing(answer.text, [line for line in lines(when_latest.text) if not find('ago|now', line)])}"
   - call: plungeai_memory
     with: {action: get_run, run_id: "${runs[4]}"}
     covers: journal.get.entry

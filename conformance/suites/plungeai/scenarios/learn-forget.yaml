@@ -22,20 +22,30 @@ steps:
 id: learn/forget-deletes-just-that-skill
 covers: learn.forget.only-that-skill
 steps:
-  - let: {names: ["${tag}-brief-long", "${tag}-brief", "old-${tag}-brief"], source: Sum up the week in five lines.}
-  - each: {name: "${names}"}
+  - let: {names: ["${tag}-brief-for-the-long-weeks", "${tag}-brief", "old-${tag}-brief"], source: Sum up the week in five lines.}
+  - {use: learn-now, with: {name: "${names[0]}"}}
+  - {use: skills-are, with: {skills: "${names[:1]}"}, covers: [learn.saves, learn.list.answer]}
+  # The last mode must not become the default, and the second run starts before the first has ended.
+  - let: {executions: []}
+  - each: {name: "${names[1:]}"}
     steps:
-      - use: learn-now
-      - when: "${account.new}"
-        call: plungeai_learn
-        with: {action: list}
-        covers: learn.list.answer
-        expect:
-          error: any
-          says: "<n:int> learned skill(s)."
-          that:
-            N counts the lines: "${n == len(ids(answer))}"
-            each line has a description: "${all([line.text not in ['', 'undefined', 'None', 'null'] for line in listed(answer)])}"
+      - call: plungeai_learn
+        with: {name: "${name}", source: "${source}"}
+        covers: [learn.async.answer, learn.defaults]
+        expect: {error: any, says: "Started distilling `<execution:token>` (async)."}
+      - let: {executions: "${executions + [execution]}"}
+  - each: {number: [0, 1]}
+    use: await-skill
+    with: {name: "${names[number + 1]}", execution: "${executions[number]}"}
+  - when: "${account.new}"
+    call: plungeai_learn
+    with: {action: list}
+    covers: learn.list.answer
+    expect:
+      error: any
+      says: 3 learned skill(s).
+      that:
+        each line has a description: "${all([line.text not in ['', 'undefined', 'None', 'null'] for line in listed(answer)])}"
   - {use: skills-are, with: {skills: "${names}"}, covers: [learn.saves, learn.list.answer]}
   - call: plungeai_learn
     with: {action: forget, name: "${tag}-bri"}

@@ -75,6 +75,7 @@ steps:
           that:
             the id is known from the start: "${(early.ok and state(early)) or without(early.text, execution) != without(answer.text, tag)}"
   - use: await-skill
+  - {use: skills-are, with: {skills: ["${name}"]}, covers: learn.saves}
   - when: "${'status' in features}"
     within: 5
     call: plungeai_get_workflow_status

@@ -47,8 +47,8 @@ id: forget/content-is-plain-text
 needs: forget
 covers: memory.forget.by-content
 steps:
-  - {use: add, with: {into: memory, entries: ["${tag}-abc", "${tag}-(1+1)*É?"]}}
-  - each: {content: ["${tag}-a.c", "${tag}-a_c", "${tag}-a%", "${tag}-a*", "${tag}-a(b", "${tag}-abcd", "${tag}-abc ${tag}-x"]}
+  - {use: add, with: {into: memory, entries: ["${tag}-abc one two", "${tag}-(1+1)*É?"]}}
+  - each: {content: ["${tag}-a.c", "${tag}-a_c", "${tag}-a%", "${tag}-a*", "${tag}-a(b", "${tag}-abcd", "${tag}-abc ${tag}-x", "${tag}-abc two"]}
     call: plungeai_memory
     with: {action: forget, content: "${content}"}
     expect: {error: any}
@@ -57,7 +57,7 @@ steps:
   - call: plungeai_memory
     with: {action: forget, content: "${tag}-(1+1)*É?"}
   - use: memory-is
-    with: {ours: {memory: ["${tag}-abc"]}}
+    with: {ours: {memory: ["${tag}-abc one two"]}}
 ---
 id: forget/many-entries-go-and-make-room
 needs: forget

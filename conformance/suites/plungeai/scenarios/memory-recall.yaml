@@ -94,7 +94,7 @@ account: empty
 matrix: {store: stores}
 steps:
   - use: add
-    with: {into: "${store.name}", entries: "${[tag + '-' + text(n) for n in range(10, 62)]}"}
+    with: {into: "${store.name}", entries: "${[tag + '-' + text(n) for n in range(10, 10 + store.budget // 25)]}"}
   - call: plungeai_memory
     with: {action: remember, operation: read, target: "${store.name}"}
     covers: [memory.read.entries, memory.add.appends]
@@ -108,7 +108,7 @@ steps:
   - call: plungeai_memory
     with: {action: remember, operation: remove, target: "${store.name}", old_text: "${tag}"}
     covers: memory.error.ambiguous
-    expect: {starts: "'${tag}' matches 52 entries — use a more specific substring.", error: true}
+    expect: {starts: "'${tag}' matches ${len(entries)} entries — use a more specific substring.", error: true}
   - call: plungeai_memory
     with: {action: remember, target: "${store.name}", content: "${pad(tag, 60000)}"}
     covers: memory.budget.current-entries
@@ -116,7 +116,7 @@ steps:
       error: true
       that:
         none is left out: "${not missing(answer.text, entries)}"
-  - each: {again: "${[entries[0], entries[51]]}"}
+  - each: {again: "${[entries[0], entries[-1]]}"}
     call: plungeai_memory
     with: {action: remember, target: "${store.name}", content: "${again}"}
     covers: memory.add.no-duplicate

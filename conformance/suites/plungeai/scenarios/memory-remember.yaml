@@ -251,6 +251,7 @@ steps:
         - "${tag}-a(b"
         - "${tag}-ab\\"
         - "${tag}-abc two"
+        - "${tag}-abc ${tag}-end"
         - "${tag}-abc one ${tag}-end and more"
         - "${tag}-next e two"
         - "${tag}-end\n${tag}-next"

@@ -95,6 +95,16 @@ steps:
       that:
         the call is carried out: "${answer.data.status == 'ok' or (answer.ok and not answer.data.status)}"
 ---
+id: tools/an-error-is-the-same-in-every-revision
+covers: journal.get.id-required
+steps:
+  - each: {claimed: [2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28]}
+    optional: true
+    call: plungeai_memory
+    with: {action: get_run}
+    revision: "${claimed}"
+    expect: {text: run_id is required for get_run., error: true}
+---
 id: tools/a-call-without-the-key-is-refused
 needs: [http, key]
 matrix: {read: reads}
