@@ -105,6 +105,20 @@ def test_clean_up_waits_for_a_learn_that_is_still_running(harness, mock, style):
     assert state(mock, UNDOABLE) == before
 
 
+def test_a_learn_on_one_account_is_not_waited_for_on_the_other(harness, mock, monkeypatch):
+    monkeypatch.setenv("PLUNGE_API_KEY_2", "test-key-2")
+
+    def refuses_sync(learn, call):
+        return refuse("That name is taken.") if call.args.get("mode") == "sync" else learn(call)
+
+    alter(mock, around("tools.plungeai_learn.actions.learn", refuses_sync))
+    theirs = call("learn", {"error": True}, source="x", name="${tag}-tea", mode="sync")
+    ran = harness.run(
+        scenario(LEARN, theirs | {"as": "second"}), mock.url, f"{EVERYTHING} --max-wait 2"
+    )
+    assert (ran.status, harness.journals) == (0, [])
+
+
 def test_a_learn_that_outlasts_the_run_is_listed_and_removed_later(harness, mock):
     before = state(mock, UNDOABLE)
     mock.freeze_clock()

@@ -50,7 +50,8 @@ def _remove_one(account: Holdings, store: str, listing: str, contents: Sequence[
 
 
 def _selectors(tag: str, listing: str, contents: Sequence[str]) -> Iterator[str]:
-    """Ways to name one tagged entry, the plainest first. The longest of several is unambiguous."""
+    """Ways to name one tagged entry, the likeliest first. The longest of several is unambiguous."""
+    yield from sorted((c for c in map(str.strip, contents) if c in listing), key=len, reverse=True)
     yield from re.findall(rf"{tag}[a-z0-9-]{{0,40}}", listing)
     yield tag
     lines = [line for text in (listing, *contents) for line in text.split("\n") if tag in line]

@@ -55,10 +55,10 @@ class AccountKeeper(Keeper):
             for role, account in session.lease.items()
             if not account.throwaway
         }
-        self._runs: dict[str, list[str]] = defaultdict(list)
-        """The async executions that will each save the skill of this name."""
+        self._runs: dict[tuple[Role, str], list[str]] = defaultdict(list)
+        """The async executions that will each save the skill of this name on this account."""
         self._unanswered: set[Trace] = set()
-        self._forgotten: set[str] = set()
+        self._forgotten: set[tuple[Role, str]] = set()
         self._written = 0
         self._saved_to: set[str] = set()
 
@@ -74,7 +74,7 @@ class AccountKeeper(Keeper):
                 watch.after(impact)
         elif trouble.cause in _NOT_DONE:
             for trace in impact.traces:
-                if trace.kind == LEARNING and not self._runs[trace.text]:
+                if trace.kind == LEARNING and not self._runs[role, trace.text]:
                     self._session.settle(role, trace)
         else:
             if _may_be_under_way(answer.exchange):
@@ -95,8 +95,8 @@ class AccountKeeper(Keeper):
         if tool == tools.CHAT and (made := naming.search(answer.text)):
             session.owned.ids.add(made[1])
         for trace in (trace for trace in impact.traces if trace.kind == LEARNING):
-            runs = self._runs[trace.text]
-            self._forgotten.discard(_kebab(trace.text))
+            runs = self._runs[role, trace.text]
+            self._forgotten.discard((role, _kebab(trace.text)))
             if started := _STARTED.search("\n".join(answer.says)):
                 runs.append(started[1])
                 if not impact.private:  # or else these may be a model's words
@@ -108,10 +108,10 @@ class AccountKeeper(Keeper):
 
     def _note_forgotten(self, role: Role, name: str) -> None:
         """Once a skill is gone its run is over, unless a second run will save it again."""
-        self._forgotten.add(name)
+        self._forgotten.add((role, name))
         for trace in list(self._session.traces[role]):
             same = trace.kind == LEARNING and _kebab(trace.text) == name
-            if same and len(self._runs[trace.text]) <= 1:
+            if same and len(self._runs[role, trace.text]) <= 1:
                 self._session.settle(role, trace)
 
     def empty(self, role: Role) -> None:
@@ -196,7 +196,7 @@ class AccountKeeper(Keeper):
             ended = learning not in session.traces[account.role] or self._ended(account, name)
             skills = account.skills()
             # A list that is full, or wrong, may not show it.
-            unseen = ended and _kebab(name) not in self._forgotten
+            unseen = ended and (account.role, _kebab(name)) not in self._forgotten
             hidden = [name] if unseen or len(skills) >= MOST_SKILLS_LISTED else []
             for skill in ours(skills) or hidden:
                 account.forget_skill(skill)
@@ -220,7 +220,7 @@ class AccountKeeper(Keeper):
 
     def _ended(self, account: Holdings, name: str) -> bool:
         """Whether every run that could save this skill is known to have ended."""
-        rig, runs = self._session.rig, self._runs[name]
+        rig, runs = self._session.rig, self._runs[account.role, name]
         if not runs or Trace(LEARNING, name) in self._unanswered:
             return rig.ledger.age > LONGEST_RUN_SECONDS
         try:
