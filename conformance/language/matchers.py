@@ -60,12 +60,13 @@ class _PatternTest:
     literal: bool
 
     def __call__(self, answer: Answer, scope: Scope) -> Miss | None:
-        pattern = self.template.pattern(scope)
-        if _keep(self.find(pattern, answer), scope):
-            return None
-        # A diff should point at what differs, not at the first capture.
-        expected = pattern.beside(answer.text) if self.literal else str(pattern)
-        return Miss(self.message, expected, answer.text, self.literal)
+        template = self.template
+        for pattern in [template.pattern(scope)] if self.literal else template.patterns(scope):
+            if not _keep(self.find(pattern, answer), scope):
+                # A diff should point at what differs, not at the first capture.
+                expected = pattern.beside(answer.text) if self.literal else str(pattern)
+                return Miss(self.message, expected, answer.text, self.literal)
+        return None
 
 
 def _says(pattern: Pattern, answer: Answer) -> Found | None:

@@ -67,6 +67,14 @@ class Template:
             tuple(as_text(p(scope)) if isinstance(p, Expression) else p for p in self.parts)
         )
 
+    def patterns(self, scope: Scope) -> list["Pattern"]:
+        """A lone `${...}` that gives a list stands for its items, as a list in the file does."""
+        if len(self.parts) != 1 or not isinstance(self.parts[0], Expression):
+            return [self.pattern(scope)]
+        value = self.parts[0](scope)
+        items = value if isinstance(value, list) else [value]
+        return [Pattern((as_text(item),)) for item in items]
+
 
 def fill(value: Any, scope: Scope) -> Any:
     """A JSON value with every template in it filled in."""

@@ -51,6 +51,8 @@ FRAGMENT = "fragment: twice\nsteps: [{call: look, with: {what: '${word * 2}'}}]\
     ("steps", "keys", "sent", "outcome"),
     [
         ([say("a1", {"text": "a<n:int>"}), say("${n + 1}")], {}, ["a1", 2], "passed"),
+        ([say("ab", {"contains": "${['a', 'b']}"})], {}, ["ab"], "passed"),
+        ([say("ab", {"absent": "${['x', 'b']}"})], {}, ["ab"], "failed"),
         ([say("a", save="first"), say("b"), say("${first.text}")], {}, [*"aba"], "passed"),
         ([say("${n}", each={"n": "${range(9)}"}, until="${n == 1}")], {}, [0, 1], "passed"),
         ([say("a", when="${false}"), say("b")], {}, ["b"], "passed"),
@@ -62,7 +64,7 @@ FRAGMENT = "fragment: twice\nsteps: [{call: look, with: {what: '${word * 2}'}}]\
         ([say("a")], {"cleanup": [say("b", {"text": "x"}), say("c")]}, [*"abc"], "failed"),
         ([say("a"), say("${answer.text + 1}")], {}, ["a"], "error"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_steps(harness, steps, keys, sent, outcome):
     harness.write(FRAGMENT, "_shared.yaml")

@@ -113,13 +113,17 @@ steps:
 # its journal id.
 fragment: mission
 steps:
+  - use: start-mission
+  - use: await-journal
+---
+fragment: start-mission
+steps:
   - call: plungeai_run_mission
     roles: {goal: "${goal}"}
     with: "${extras}"
     save: started
     given: {that: {it started: "${accepted(answer)}"}}
     otherwise: the server did not start a mission from a goal alone
-  - use: await-journal
 ---
 fragment: await-journal
 steps:
@@ -154,3 +158,19 @@ steps:
     check:
       each run is in the journal once: "${len(found) == times}"
   - let: {run: "${found[0]}"}
+---
+# Waits until the status tool no longer calls `execution` running.
+fragment: await-end
+steps:
+  - within: "${patience}"
+    call: plungeai_get_workflow_status
+    roles: {execution: "${execution}"}
+    given: {error: any, that: {the async run has ended: "${state(answer) != 'running'}"}}
+---
+# Puts something into each store, for `memory-is` to find unchanged later on.
+fragment: bystanders
+steps:
+  - let: {ours: {memory: ["${tag}-note"], user: ["${tag}-trait"]}}
+  - each: {into: [memory, user]}
+    use: add
+    with: {entries: "${ours[into]}"}

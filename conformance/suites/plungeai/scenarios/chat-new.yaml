@@ -80,7 +80,7 @@ steps:
       a character in a title: "${'a code point' if title[:50] in answer.text else 'a UTF-16 unit'}"
   - each:
       title:
-        - "${tag} a|b <i>R&D</i> \"it's\" *x* $& {0}"
+        - "${tag} a|b <i>R&D</i> \"it's\" *x* $& tail"
         - "${tag} one\nsecond line"
     steps:
       - use: new-conversation
@@ -95,6 +95,7 @@ steps:
         expect:
           that:
             it has a row: "${conversation in [row.ID for row in rows(answer.text)] or len(rows(answer.text)) >= 19}"
+            a bar does not end its title: "${'|' not in title or all(['tail' in row.Title for row in rows(answer.text) if row.ID == conversation])}"
 ---
 id: chat/the-same-title-twice-is-two-conversations
 covers: chat.new.answer

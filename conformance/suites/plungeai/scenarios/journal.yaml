@@ -160,7 +160,15 @@ steps:
   - let: {mode: "${parameters(tools.plungeai_run_mission).mode}"}
   - let: {extras: {}, modes: "${[m for m in ['async', 'sync'] if m in (mode.enum or []) and m != mode.default]}"}
   - {when: "${modes}", let: {extras: {mode: "${modes[0]}"}}}
-  - {use: mission, with: {marker: "${tag}", goal: "${tag} Say OK.", times: 1}}
+  - let: {marker: "${tag}m", times: 1}
+  - use: start-mission
+    with: {goal: "${marker} Say OK."}
+  - use: bystanders
+  - use: await-journal
+  - call: plungeai_memory
+    with: {action: recall}
+    covers: memory.others-untouched
+    expect: {contains: "${strings(ours)}"}
   - {call: plungeai_memory, with: {action: get_run, run_id: "${run}"}, covers: journal.get.entry}
   - each: {query: ["${tag}", nothingatall]}
     call: plungeai_memory
@@ -312,3 +320,39 @@ steps:
     with: {action: search_runs, query: "${tag}n10", limit: 1}
     covers: [journal.search.matches, journal.search.limit]
     expect: {contains: "${tag}n10"}
+---
+id: journal/two-accounts-with-runs-of-their-own
+needs: missions
+account: new
+covers: journal.scoped
+steps:
+  - each: {number: "${range(10, 21)}"}
+    use: mission
+    with: {marker: "${tag}n${number}", goal: "${tag}n${number} ${tag}a Say OK.", extras: {}, times: 1}
+  - {call: plungeai_run_mission, roles: {goal: "${tag}z Say OK."}, as: second, save: started}
+  - within: "${patience}"
+    steps:
+      - when: "${execution_id(started) and 'status' in features}"
+        call: plungeai_get_workflow_status
+        roles: {execution: "${execution_id(started)}"}
+        as: second
+        expect: {refused: any}
+      - {call: plungeai_memory, with: {action: search_runs, query: "${tag}z"}, as: second, given: {contains: "${tag}z"}}
+  - each: {query: ["${tag}a", "${tag}a ${tag}z", "${tag}y"]}
+    call: plungeai_memory
+    with: {action: search_runs, query: "${query}", limit: 1}
+    as: second
+    expect: {that: {they get their own run: "${tag + 'z' in listed(answer)[0].text}"}}
+  - call: plungeai_memory
+    with: {action: search_runs, query: "${tag}z", limit: 100}
+    expect: {that: {just its own runs are shown: "${[tag + 'n' in line.text for line in listed(answer)] == [true] * 11}"}}
+  # The oldest run is past the default limit, and as much there as any other.
+  - call: plungeai_memory
+    with: {action: get_run, run_id: "${[line.id for line in listed(answer) if tag + 'n10' in line.text][0]}"}
+    covers: journal.get.entry
+    expect: {contains: "${tag}n10"}
+  - each: {limit: [1, 3, 10]}
+    call: plungeai_memory
+    with: {action: search_runs, query: "${tag}a ${tag}n10", limit: "${limit}"}
+    covers: [journal.search.ranking, journal.search.limit]
+    expect: {that: {it still ranks first: "${tag + 'n10' in listed(answer)[0].text and len(ids(answer)) == limit}"}}

@@ -67,6 +67,8 @@ steps:
       says: "No skill named `${tag}-brief`. Use `action: list` to see yours."
   - {use: learn-now, with: {name: "${tag}-brief"}}
   - {use: skills-are, with: {skills: "${names}"}, covers: learn.saves}
+  - {call: plungeai_learn, with: {action: forget, name: "${names[0]}"}, covers: learn.forget.answer, expect: {error: any}}
+  - {use: skills-are, with: {skills: "${names[1:]}"}}
 ---
 id: learn/a-skill-belongs-to-its-owner
 steps:

@@ -92,6 +92,7 @@ steps:
         expect:
           that:
             there is output: "${(trim(answer.text) or answer.data) and answer.data.status not in ['error', 'needs_input', 'unavailable']}"
+            it is no placeholder: "${not find('(?im)^(?:none|null|undefined|.{0,40}(?:no (?:output|result)|still running).{0,20})$', answer.text)}"
             it is not the answer for an unknown id: "${without(answer.text, execution) != without(unknown.text, tag)}"
   - when: "${'executions' in features}"
     call: plungeai_executions
@@ -109,14 +110,6 @@ steps:
     steps:
       - {call: plungeai_get_workflow_status, roles: {execution: "${execution}"}, expect: {error: any}}
       - use: skills-are
----
-# Waits until the status tool no longer calls `execution` running.
-fragment: await-end
-steps:
-  - within: "${patience}"
-    call: plungeai_get_workflow_status
-    roles: {execution: "${execution}"}
-    given: {error: any, that: {the async run has ended: "${state(answer) != 'running'}"}}
 ---
 # The address is the guide's own example. A server that cannot fetch it may let the run fail.
 id: learn/a-url-is-a-source
@@ -178,6 +171,10 @@ steps:
         there is one skill: "${len(ids(answer)) == 1}"
         its name is kebab-case: "${find('^[a-z0-9-]+$', ids(answer)[0])}"
   - let: {name: "${ids(answer)[0]}"}
+  - call: plungeai_learn
+    with: {action: forget}
+    covers: learn.forget.name-required
+    expect: {error: any, data: {status: needs_input}}
   - call: plungeai_learn
     with: {mode: "${'async' if 'status' in features else 'sync'}", source: "Fold_2 café  boats! Let them sail."}
     expect: {error: any, data: {status: ok}}
@@ -243,6 +240,81 @@ steps:
     expect: {that: {the mission starts: "${accepted(answer)}"}}
   - use: await-journal
   - {use: skills-are, with: {skills: ["${name}"]}}
+---
+# A server that cannot fetch the address may let those runs fail.
+id: learn/every-kind-of-source-in-each-mode
+needs: status
+account: empty
+covers: [learn.source.kinds, learn.saves]
+steps:
+  - use: bystanders
+  - let:
+      known: []
+      executions: []
+      sources:
+        - https://developers.cloudflare.com/durable-objects/
+        - We ran the weekly brief workflow and mailed its 3 charts.
+        - "# Tea\n\n1. Boil **water**.\n2. Steep, see https://example.com/tea"
+  - each: {number: "${range(12)}"}
+    steps:
+      - let:
+          source: "${sources[number % 3]}"
+          mode: "${['sync', 'async'][number % 2]}"
+          name: "${['a', 'the-2nd', 'how-to-2', 'list', 'v1', 'x-y-z'][number % 6] + '-' + tag}"
+      # Picked names may repeat, so each of those goes again before the next.
+      - let: {picked: "${number >= 6}"}
+      - {when: "${picked}", call: plungeai_learn, with: {source: "${source}", mode: "${mode}"}, save: started, expect: {error: any}}
+      - when: "${not picked}"
+        call: plungeai_learn
+        with: {source: "${source}", mode: "${mode}", name: "${name}"}
+        save: started
+        expect: {error: any}
+      - let:
+          execution: "${find('Started distilling `([^`]+)`', join(strings([started.text, started.data])))[0]}"
+          saved: "${started.data.status == 'ok'}"
+      - covers: [learn.sync, learn.async.answer]
+        check:
+          the mode is kept to: "${(execution != null) == (mode == 'async')}"
+          each execution has its own id: "${execution not in executions}"
+      - when: "${execution}"
+        steps:
+          - use: await-end
+          - let: {saved: "${state(answer) == 'completed'}", executions: "${executions + [execution]}"}
+      - when: "${saved}"
+        steps:
+          - within: 3
+            call: plungeai_learn
+            with: {action: list}
+            expect: {error: any, that: {there is one more skill: "${len(ids(answer)) == len(known) + 1}"}}
+          - let: {new: "${[line for line in listed(answer) if line not in known]}"}
+          - check:
+              the earlier ones are as they were: "${len(new) == 1}"
+              it has the name that was given: "${picked or new[0].id == name}"
+          - covers: learn.name.picked
+            check:
+              its name is kebab-case: "${find('^[a-z0-9-]+$', new[0].id)}"
+          - {when: "${not picked}", let: {known: "${known + new}"}}
+          - {when: "${picked}", call: plungeai_learn, with: {action: forget, name: "${new[0].id}"}, covers: learn.forget.answer, expect: {error: any, data: {status: ok}}}
+  - {use: memory-is, covers: memory.others-untouched}
+  - when: "${'missions' in features and parameters(tools.plungeai_run_mission).skills.type == 'array'}"
+    call: plungeai_run_mission
+    roles: {goal: "${tag} Say OK."}
+    with: {skills: "${[line.id for line in known[:2]]}"}
+    covers: learn.in-missions
+    expect: {that: {a mission takes two skills: "${accepted(answer)}"}}
+  - each: {turn: "${range(6)}"}
+    when: "${known}"
+    covers: learn.forget.only-that-skill
+    steps:
+      - let: {name: "${known[[-1, 0, len(known) // 2][turn % 3]].id}"}
+      - let: {known: "${[line for line in known if line.id != name]}"}
+      - call: plungeai_learn
+        with: {action: forget, name: "${name}"}
+        covers: learn.forget.answer
+        expect: {error: any, data: {status: ok}, says: "Forgot skill `${name}`."}
+      - call: plungeai_learn
+        with: {action: list}
+        expect: {error: any, that: {just that skill has gone: "${sorted(ids(answer)) == sorted([line.id for line in known])}"}}
 ---
 id: learn/list-shows-50-skills
 account: empty

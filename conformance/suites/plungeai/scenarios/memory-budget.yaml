@@ -115,8 +115,9 @@ steps:
         with: {action: remember, operation: remove, target: "${store.name}", old_text: "${tag}-fill"}
       - use: over-budget
         with: {operation: add, content: "${pad(tag + '-fill', size + 1, '語')}", listing: ["${tag}-seed"]}
-      - use: over-budget
-        with: {operation: add, content: "${pad(tag + '-fill', size, 'a \"&\\n<')}z"}
+      - each: {filler: ["a \"&\n<", "e\u0301", "नमस्ते", "*_`#", "a\t\\"]}
+        use: over-budget
+        with: {operation: add, content: "${pad(tag + '-fill', size, filler)}z"}
       - call: plungeai_memory
         with: {action: remember, target: "${store.name}", content: "${pad(tag + '-fill', size, '語')}"}
       - call: plungeai_memory

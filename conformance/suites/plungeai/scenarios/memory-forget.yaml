@@ -221,3 +221,29 @@ steps:
     covers: memory.rest.scoped
     expect: {status: any}
   - {use: memory-is, covers: memory.rest.scoped}
+---
+id: forget/the-listed-id-follows-every-write
+needs: [forget, rest]
+account: empty
+matrix: {store: stores}
+covers: [memory.rest.list, memory.forget.by-id]
+steps:
+  - use: three-entries
+  - {http: GET, to: rest, path: /v1/memory}
+  - call: plungeai_memory
+    with: {action: remember, operation: replace, target: "${store.name}", old_text: "${tag}-b1", content: "${tag}-new"}
+    covers: memory.replace.whole-entry
+  - http: GET
+    to: rest
+    path: /v1/memory
+    expect: {absent: "${tag}-b1", that: {four entries have four ids: "${len(entry_ids(answer)) == 4}"}}
+  - each: {left: [3, 2, 1, 0]}
+    steps:
+      - call: plungeai_memory
+        with: {action: forget, entry_id: "${entry_ids(answer)[left // 2]}"}
+        expect: {text: Forgot 1 memory entry.}
+      - http: GET
+        to: rest
+        path: /v1/memory
+        expect: {that: {one id has gone: "${len(entry_ids(answer)) == left}"}}
+  - {use: memory-is, with: {ours: {}}}

@@ -372,3 +372,11 @@ steps:
     expect:
       that:
         read is back where it was too: "${not read or read in ratios(answer.text)}"
+  - when: "${'forget' in features and read}"
+    covers: memory.read.usage
+    steps:
+      - {use: add, with: {into: "${store.name}", entries: ["${pad(tag + '-b', 60)}"]}}
+      - {call: plungeai_memory, with: {action: forget, content: "${tag}-b"}, covers: memory.forget.by-content}
+      - call: plungeai_memory
+        with: {action: remember, operation: read, target: "${store.name}"}
+        expect: {that: {and again after forget: "${read in ratios(answer.text)}"}}

@@ -95,6 +95,19 @@ steps:
       that:
         the call is carried out: "${answer.data.status == 'ok' or (answer.ok and not answer.data.status)}"
 ---
+id: tools/a-write-needs-no-handshake
+needs: http
+covers: tools.no-handshake
+steps:
+  - call: plungeai_memory
+    with: {user_request: remember this, action: remember, content: "${tag} Our fiscal year ends in June."}
+    revision: none
+  - call: plungeai_memory
+    with: {action: remember, operation: replace, old_text: "${tag} Our fiscal", content: "${tag} It ends in July."}
+    revision: none
+  - {call: plungeai_memory, with: {action: recall}, revision: none, expect: {contains: "${tag} It ends in July."}}
+  - {use: memory-is, with: {ours: {memory: ["${tag} It ends in July."]}}}
+---
 id: tools/an-error-is-the-same-in-every-revision
 covers: journal.get.id-required
 steps:
