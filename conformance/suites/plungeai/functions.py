@@ -29,9 +29,7 @@ _REFUSAL = re.compile(
 _CUT_MARK = re.compile(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$")
 _LABEL = re.compile(r"(?i)run|goal|result|mission|execution|status|completed|id|.*[\d_].*")
 _ID = r"(?=[\w.:-]{0,200}\d)\w(?:[\w.:-]*\w)?"
-_LABELLED_ID = re.compile(
-    rf"(?i)\b(?:execution|run|job|mission)(?:[ _]?id)?\W{{0,3}}[\s`\"=]({_ID})"
-)
+_LABELLED_ID = re.compile(rf"(?i)\b(?:execution|run|job)(?:[ _]?id)?\W{{0,3}}[\s`\"=]({_ID})")
 _ESCAPED = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 _ENTRY_ID = re.compile(r"mem_[\w.:~=+/-]*[\w=-]")
 
@@ -103,7 +101,8 @@ def execution_id(answer: Seen) -> str:
     text = "\n".join(_says(answer))
     labelled = _LABELLED_ID.findall(text)
     quoted = re.findall(f"`({_ID})`", text)
-    return next(iter(_keyed(answer, "(exec|run|job).*id$|^id$") + labelled + quoted), "")
+    bare = re.findall(f"(?i)mission ({_ID})", text)
+    return next(iter(_keyed(answer, "(exec|run|job).*id$|^id$") + labelled + quoted + bare), "")
 
 
 def entry_ids(answer: Seen) -> list[str]:

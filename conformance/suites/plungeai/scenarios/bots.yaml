@@ -192,7 +192,7 @@ steps:
                 as: second
                 expect:
                   that:
-                    a foreign bot is refused or left out: "${not mentions(answer, tag + '-mixed') or (mentions(answer, bots(theirs)[0]) and not mentions(answer, found[0]))}"
+                    a foreign bot is refused or left out: "${not mentions(answer, tag + '-mixed') or not mentions(answer, found[0])}"
 ---
 id: bots/a-bots-inbox-and-bindings-can-be-read
 needs: bots

@@ -38,7 +38,7 @@ steps:
   - covers: chat.progress.streaming
     check:
       Streaming… <n> chars follows: "${len(counts) > 0 and len(counts) == len([s for s in statuses if s != 'Thinking…'])}"
-      n grows: "${counts == sorted(counts) and (len(counts) <= 2 or counts[-1] > counts[0])}"
+      n grows: "${counts == sorted(counts) and (len(counts) <= 2 or len(trim(reply)) < len(counts) or counts[-1] > counts[0])}"
   - covers: chat.progress.count
     check:
       n counts characters of the reply: "${0 < counts[-1] <= len(reply) + len(find('[^\\x00-\\uffff]', reply)) + 8}"

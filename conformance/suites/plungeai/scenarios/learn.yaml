@@ -122,7 +122,12 @@ steps:
     covers: [learn.source.kinds, learn.saves]
     steps:
       - use: await-end
-      - when: "${state(answer) == 'completed'}"
+      - let: {fetched: "${state(answer) == 'completed'}"}
+      - when: "${fetched and 'results' in features}"
+        steps:
+          - {call: plungeai_get_result, roles: {execution: "${execution}"}, expect: {refused: any}}
+          - let: {fetched: "${not find('(?i)could ?n|can ?n|unable|fail|unreachable', answer.text)}"}
+      - when: "${fetched}"
         within: 3
         use: skills-are
         with: {skills: ["${tag}-url"]}
@@ -241,7 +246,7 @@ steps:
   - use: await-journal
   - {use: skills-are, with: {skills: ["${name}"]}}
 ---
-# A server that cannot fetch the address may let those runs fail.
+# A server that cannot fetch the address may let those runs fail, or end with no skill.
 id: learn/every-kind-of-source-in-each-mode
 needs: status
 account: empty
@@ -279,7 +284,13 @@ steps:
       - when: "${execution}"
         steps:
           - use: await-end
+          - assume:
+              the status says how the run ended: "${state(answer)}"
           - let: {saved: "${state(answer) == 'completed'}", executions: "${executions + [execution]}"}
+      - when: "${saved and source == sources[0]}"
+        steps:
+          - {call: plungeai_learn, with: {action: list}, expect: {error: any}}
+          - let: {saved: "${len(ids(answer)) > len(known)}"}
       - when: "${saved}"
         steps:
           - within: 3
@@ -295,13 +306,17 @@ steps:
               its name is kebab-case: "${find('^[a-z0-9-]+$', new[0].id)}"
           - {when: "${not picked}", let: {known: "${known + new}"}}
           - {when: "${picked}", call: plungeai_learn, with: {action: forget, name: "${new[0].id}"}, covers: learn.forget.answer, expect: {error: any, data: {status: ok}}}
-  - {use: memory-is, covers: memory.others-untouched}
+  - {call: plungeai_memory, with: {action: recall}, covers: memory.others-untouched, expect: {contains: "${strings(ours)}"}}
   - when: "${'missions' in features and parameters(tools.plungeai_run_mission).skills.type == 'array'}"
-    call: plungeai_run_mission
-    roles: {goal: "${tag} Say OK."}
-    with: {skills: "${[line.id for line in known[:2]]}"}
-    covers: learn.in-missions
-    expect: {that: {a mission takes two skills: "${accepted(answer)}"}}
+    steps:
+      - let: {marker: "${tag}m", times: 1}
+      - call: plungeai_run_mission
+        roles: {goal: "${marker} Say OK."}
+        with: {skills: "${[line.id for line in known[:2]]}"}
+        save: started
+        covers: learn.in-missions
+        expect: {that: {a mission takes two skills: "${accepted(answer)}"}}
+      - use: await-journal
   - each: {turn: "${range(6)}"}
     when: "${known}"
     covers: learn.forget.only-that-skill
