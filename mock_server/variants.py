@@ -87,4 +87,4 @@ def _named(variants: Iterable[_Variant], name: str, kind: str) -> _Variant:
     if name in by_name:
         return by_name[name]
     hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(name, by_name, n=1))
-    raise MockError(f"no {kind} is named {name!r}.{hint} --list-{kind}s shows them all.")
+    raise MockError(f"no {kind} is named {name!r}.{hint} See `plunge-mock --list-{kind}s`.")

@@ -10,6 +10,7 @@ import gc
 import importlib
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from .. import __version__
 from ..errors import UsageError
@@ -30,14 +31,20 @@ COMMANDS = {
 _EPILOG = """\
 examples:
   plunge-conformance run
-  PLUNGE_API_KEY=... plunge-conformance run --url http://127.0.0.1:8000/v1
+  PLUNGE_API_KEY=... plunge-conformance run --url http://127.0.0.1:8765/v1
 
 exit status: 0 passed, 1 a deviation, 2 bad usage or a bad file, 3 inconclusive"""
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # The usage of `run` would bury the message under twenty lines.
+        self.exit(2, f"{self.prog}: {message}\nSee `{self.prog} --help`.\n")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = [*(sys.argv[1:] if argv is None else argv)]  # in this package, `list` is a command
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="plunge-conformance",
         description="Conformance tests for MCP servers and PlungeAI's tools.",
         epilog=_EPILOG,
@@ -57,7 +64,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = importlib.import_module(f".{name}", __name__)
             module.configure(command)
             command.set_defaults(main=module.main)
-    args = parser.parse_args(words)
+    if not {"-h", "--help", "--version", *COMMANDS}.intersection(words[:1]):
+        for name in filter(COMMANDS.__contains__, words):
+            parser.error(f"the command comes first, as in `{parser.prog} {name} ...`")
+    args, unknown = parser.parse_known_args(words)
+    if unknown:
+        # Only the first word, since what follows a guess such as `--key` is a secret.
+        commands.choices[args.command].error(f"unexpected {unknown[0].partition('=')[0]}")
     # httpx loads its own command line if rich and click are there: a sixth of our start-up.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     atexit.register(gc.freeze)  # spares the exit a search for garbage among all the scenarios

@@ -23,6 +23,12 @@ def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], 
     return parse
 
 
+def _scenario_path(text: str) -> Path:
+    if "://" in text:
+        raise argparse.ArgumentTypeError("a server's address goes after --url")
+    return Path(text)
+
+
 def add_target(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "target",
@@ -32,7 +38,7 @@ def add_target(parser: argparse.ArgumentParser) -> None:
     where("--url", help="the MCP endpoint")
     where("--stdio", metavar="CMD", help="start this local server and speak MCP on its stdio")
     where("--target", metavar="NAME", help="a target from the settings file")
-    add("--settings", type=Path, metavar="FILE", help=f"default: {SETTINGS_FILE}")
+    add("--settings", type=Path, metavar="FILE", help=f"for --target (default: {SETTINGS_FILE})")
     add("--rest-url", metavar="URL", help="the REST routes (default: beside the MCP endpoint)")
     add("--control-url", metavar="URL", help="a control API, such as the mock's /control")
     add("--header", action="append", metavar="'NAME: VALUE'", help="send this too, as a secret")
@@ -51,7 +57,7 @@ def add_target(parser: argparse.ArgumentParser) -> None:
 
 def add_permissions(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
-        "what the run may do", "By default: nothing on a live server, everything on the mock."
+        "what the run may do", "By default: only reads on a server, anything on the bundled mock."
     ).add_argument
     add("--allow", action="append", metavar="EFFECTS", help="any of write,permanent,credits")
     add("--allow-tool", action="append", metavar="NAME", help="a tool of unknown effect, or '*'")
@@ -94,7 +100,7 @@ def add_scenarios(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths",
         nargs="*",
-        type=Path,
+        type=_scenario_path,
         metavar="PATH",
         help="scenario files or folders (default: the bundled suites)",
     )

@@ -37,8 +37,8 @@ Only brand-new accounts are used, and never those of PLUNGE_API_KEY or PLUNGE_AP
 
 examples:
   plunge-conformance certify --sign-key private.pem
-  plunge-conformance certify --url http://127.0.0.1:8000/v1 --new-key-cmd ./new-key.sh \\
-      --allow write,permanent,credits --sign-key private.pem --out certificate"""
+  plunge-conformance certify --url http://127.0.0.1:8765/v1 --new-key-cmd ./new-key.sh \\
+      --allow write,permanent,credits --sign-key private.pem --out certified"""
 
 
 def main(args: argparse.Namespace) -> int:

@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     from ..language.formats import suggestion
     from ..reporting.console import Console
+    from ..reporting.standing import count
     from ..results import Level
     from . import selection
 
@@ -34,5 +35,5 @@ def main(args: argparse.Namespace) -> int:
             problems[f"no scenario covers the requirement `{name}`"] = None
     if problems:
         raise UsageError("\n".join(problems))
-    Console(sys.stdout).say(f"{len(suite.scenarios)} scenarios, no problems")
+    Console(sys.stdout).say(f"{count(len(suite.scenarios), 'scenario')}, no problems")
     return 0

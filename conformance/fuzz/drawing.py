@@ -73,7 +73,7 @@ class Drawing:
         while patient() or not self._ready[name].empty():
             with suppress(queue.Empty):
                 return self._ready[name].get(timeout=0.1)
-        return Drawn(name, gap="--max-time ended before Schemathesis was done")
+        return Drawn(name, gap="the run ended before Schemathesis was done")
 
     def _work(self) -> None:
         while self._orders and not self._closed:

@@ -92,7 +92,7 @@ def of_status(status: int, *, keyed: bool, rpc: bool) -> Trouble | None:
             f"The server refused the key (HTTP {status}). Check that it is current and is "
             "for this server."
             if keyed
-            else f"The server wants a key (HTTP {status}), and none was sent. Set one.",
+            else f"The server wants a key (HTTP {status}), and none was sent. Set PLUNGE_API_KEY.",
         )
     return None
 
