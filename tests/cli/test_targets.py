@@ -3,6 +3,7 @@
 import pytest
 
 from support.harness import call, scenario, state, tool_server
+from support.raw_server import RawServer
 
 SETTINGS = "plunge-conformance.yaml"
 
@@ -24,6 +25,22 @@ def test_the_target_that_init_writes_changes_nothing_until_it_may(harness, mock)
     assert harness("run", "scenarios", "--target=local").status == 3
     assert harness("run", "scenarios", "--target=local", "--allow=write").status == 0
     assert state(mock) == before
+
+
+def test_a_missing_key_is_asked_for_by_name(harness, mock, monkeypatch):
+    monkeypatch.delenv("PLUNGE_API_KEY")
+    ran = harness("run", "--suite=mcp", "--url", mock.url)
+    assert ran.status == 3
+    assert "Set PLUNGE_API_KEY." in ran.printed
+
+
+def test_a_server_with_no_read_only_tool_is_asked_for_no_permission(harness):
+    tools = {"tools": [{"name": "poke", "inputSchema": {"type": "object"}}]}
+    with RawServer(lambda request: request.result(tools)) as server:
+        ran = harness("run", "--id=mcp/tool-arguments", "--url", server.url)
+    assert ran.result["outcome"] == "skipped"
+    assert "the server has a read-only tool" in ran.printed
+    assert "--allow-tool" not in ran.printed
 
 
 def test_init_overwrites_nothing(harness):

@@ -133,7 +133,8 @@ steps:
     call: "${tool.name}"
     expect:
       any_of: [{refused: true}, {rpc_error: any}]
-  - covers: mcp.tools.arguments-optional
+  - when: "${reading}"  # the plan looks past the assumption, and would find a tool with no name
+    covers: mcp.tools.arguments-optional
     steps:
       - let: {name: "${([t for t in reading if not t.inputSchema.required] + reading)[0].name}"}
       - call: "${name}"
