@@ -104,7 +104,8 @@ def gains(report: Report) -> list[tuple[str, str]]:
 
 
 def coverage_text(report: Report, quote: Callable[[str], str] = "`{}`".format) -> str:
-    return "; ".join([checked_text(report), *(quote(it) + gain for it, gain in gains(report))])
+    best = gains(report)[:3]  # the skips name the rest
+    return "; ".join([checked_text(report), *(quote(it) + gain for it, gain in best)])
 
 
 def verdict_line(report: Report) -> str:

@@ -1,12 +1,14 @@
 import io
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from plunge_conformance.reporting import terminal
 from plunge_conformance.reporting.terminal import Terminal
+from plunge_conformance.results import Coverage
 from support.reports import AWKWARD, errored, failed, mixed, passed, report_of, saying, skipped
 
 
@@ -51,6 +53,12 @@ def test_the_account_leaves_nothing_out_and_ends_with_coverage():
 def test_without_requirements_scenarios_are_counted():
     text = printed(report_of(passed(), skipped("a"), skipped("b")))
     assert text.endswith("1 of 3 scenarios checked; `--allow write` would add 2\n")
+
+
+def test_the_verdict_line_names_the_three_options_that_add_most():
+    would_add = {"--a": 1, "--b": 4, "--c": 2, "--d": 3}
+    text = printed(replace(mixed(), coverage=Coverage(1, 20, would_add)))
+    assert text.endswith("checked; `--b` would add 4; `--d` would add 3; `--c` would add 2\n")
 
 
 def test_an_interrupted_run_is_no_pass():
