@@ -38,3 +38,7 @@ def start(arguments: Sequence[str] = ()) -> Iterator[Starting]:
             yield Starting(process)
         finally:
             process.kill()
+
+
+def control_url(url: str) -> str:
+    return url.removesuffix("/v1") + "/control"

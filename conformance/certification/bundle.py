@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..errors import UsageError
+from ..errors import file_errors
 from .statement import Rejected
 
 FILE_NAME = "certificate.zip"
@@ -35,11 +35,8 @@ def pack(members: Mapping[str, bytes]) -> bytes:
 
 
 def read_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_PACKED + 1)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    with file_errors(f"cannot read {path}"), path.open("rb") as file:
+        return file.read(MAX_PACKED + 1)
 
 
 @contextmanager

@@ -112,8 +112,7 @@ def _plan(suite: Suite) -> list[Job]:
     """What a scenario costs depends on the tools' parameters, so the mock stands in."""
     with bundled.start() as mock:
         url = mock.url()
-        control = url.removesuffix("/v1") + "/control"
-        target = Target(url, control_url=control, use_environment=False)
+        target = Target(url, control_url=bundled.control_url(url), use_environment=False)
         everything = Permissions(frozenset(ALLOWABLE), max_model_runs=None)
         with open_run(Options(target, permissions=everything), suites.PRODUCT) as run:
             if not run.connect():

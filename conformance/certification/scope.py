@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from ..engine import tally
 from ..engine.planner import Job, plan
 from ..engine.run import Run
-from ..engine.stops import Skip
 from ..language.loader import Suite
 from ..language.model import AccountKind
 from ..results import Outcome, Result
@@ -116,7 +115,7 @@ def _covered(jobs: Iterable[Job]) -> set[str]:
 
 
 def _remedy(job: Job) -> str:
-    return job.stop.remedy if isinstance(job.stop, Skip) else ""
+    return job.stop.remedy if job.stop else ""
 
 
 def _uncheckable(jobs: Sequence[Job], claims: Iterable[Profile]) -> list[Obstacle]:

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..engine import baseline
 from ..engine.baseline import Baseline
@@ -27,14 +26,4 @@ def update(args: argparse.Namespace, known: Baseline, results: Sequence[Result])
     # Writing drops the file's comments, so a file that is still right is left alone.
     if known.known != earlier.known or not args.baseline.exists():
         store.write_atomically(args.baseline, [baseline.render(known)])
-    return [
-        replace(
-            result,
-            stale=(),
-            findings=tuple(
-                replace(found, excuse=known.known.get(result.id, {}).get(found.check))
-                for found in result.findings
-            ),
-        )
-        for result in results
-    ]
+    return [baseline.applied(known, result) for result in results]

@@ -22,7 +22,7 @@ def show(run: Run, suite: Suite) -> int:
     say(f"Would run {len(runnable)} of {len(jobs)} scenarios on {one_line(run.address)}:")
     for job in runnable:
         say(f"  {one_line(job.scenario.id)}  ({_describe(job)})")
-    skips = Counter((str(job.stop), getattr(job.stop, "remedy", "")) for job in jobs if job.stop)
+    skips = Counter((str(job.stop), job.stop.remedy) for job in jobs if job.stop)
     for (reason, remedy), times in skips.most_common():
         say(one_line(f"Would skip {times}: {reason}" + (f" ({remedy})" if remedy else ""), 1000))
     shared = combined(job.impact for job in runnable if not job.seat.own)

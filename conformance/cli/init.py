@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from ..errors import UsageError
+from ..errors import UsageError, file_errors
 from .arguments import SETTINGS_FILE
 
 _SCHEMAS = ".plunge-conformance"
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from importlib.resources import files
+    from .. import schema_files
 
     if any(mark in args.url for mark in "@?"):
         raise UsageError("this URL may hold a secret, which has no place in the settings file")
@@ -55,14 +55,11 @@ def main(args: argparse.Namespace) -> int:
         if path.exists():
             raise UsageError(f"{path} already exists; nothing was written")
     for name in ("settings.schema.json", "scenario.schema.json"):
-        schema = files("plunge_conformance.schemas") / name
-        texts[args.folder / _SCHEMAS / name] = schema.read_text(encoding="utf-8")
+        texts[args.folder / _SCHEMAS / name] = schema_files.text(name)
     for path, text in texts.items():
-        try:
+        with file_errors(str(path)):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise UsageError(f"{path}: {error.strerror}") from None
         print(f"Wrote {path}")
     print(f"Next: plunge-conformance run {args.folder / 'scenarios'}")
     return 0

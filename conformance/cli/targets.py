@@ -62,7 +62,7 @@ def options(args: argparse.Namespace, mock_url: str | None = None) -> Options:
 
 
 def _on_mock(made: Options, url: str) -> Options:
-    control = url.removesuffix("/mcp").removesuffix("/v1") + "/control"
+    control = bundled.control_url(url)
     keys = zip(KEY_VARIABLES.items(), bundled.KEYS, strict=True)
     return replace(
         made,

@@ -11,7 +11,7 @@ from ..errors import UsageError
 from ..language.model import AccountKind, Role
 from ..wire.client import Client
 from ..wire.exchange import NOBODY, Base, Http
-from ..wire.target import Secret
+from ..wire.target import Secret, unwrapped
 from .stops import Skip, Undecided
 
 KEY_VARIABLES = {Role.FIRST: "PLUNGE_API_KEY", Role.SECOND: "PLUNGE_API_KEY_2"}
@@ -104,7 +104,7 @@ class Accounts:
     def spare(self, key: str) -> None:
         """Never take this key for a new one, though the run was not given it."""
         self._client.redactor.add(key)
-        self._seen.add(key.strip().removeprefix("\ufeff"))
+        self._seen.add(unwrapped(key))
 
     def first(self) -> Account:
         """The given key's account or, without a key, one made for the purpose."""
@@ -165,7 +165,7 @@ class Accounts:
     def _add(
         self, name: str, key: Secret | None, throwaway: bool, *, brand_new: bool = False
     ) -> Account:
-        value = key.value.strip().removeprefix("\ufeff") if key else ""
+        value = unwrapped(key.value) if key else ""
         self._client.add_account(name, key)
         self._seen.add(value)
         salted = f"{self._client.address}\n{value}".encode(errors="replace")

@@ -1,13 +1,13 @@
 """Known failures: single checks that are excused, each with a reason."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import yaml
 
 from ..language import documents, formats
-from ..results import Outcome, Result
+from ..results import Finding, Outcome, Result
 
 FORMAT_VERSION = 1
 
@@ -42,6 +42,16 @@ def updated(baseline: Baseline, results: Iterable[Result]) -> Baseline:
             if not found.warning:
                 checks.setdefault(found.check, f"Not yet explained: {found.message}")
     return Baseline({scenario: checks for scenario, checks in known.items() if checks})
+
+
+def excused(findings: Iterable[Finding], excuses: Mapping[str, str]) -> tuple[Finding, ...]:
+    return tuple(replace(found, excuse=excuses.get(found.check)) for found in findings)
+
+
+def applied(baseline: Baseline, result: Result) -> Result:
+    """How a result stands under the baseline that was just `updated` from it."""
+    excuses = baseline.known.get(result.id, {})
+    return replace(result, stale=(), findings=excused(result.findings, excuses))
 
 
 def render(baseline: Baseline) -> str:

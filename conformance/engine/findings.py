@@ -83,7 +83,7 @@ def wire_findings(
     return [
         finding(
             session,
-            f"{problem.requirement}: {problem.message}",
+            str(problem),
             Miss(problem.message),
             [problem.requirement],
             catalogue,

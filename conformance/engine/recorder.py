@@ -5,10 +5,12 @@ import json
 import threading
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO
 
 import msgspec
 
+from ..errors import file_errors
 from ..results import Latency
 from ..wire.exchange import Call, Exchange, Http, Rpc
 from ..wire.secrets import Redactor
@@ -36,6 +38,14 @@ class Line:
     @property
     def call(self) -> Call:
         return self.rpc or self.http or Http()
+
+
+def exchanges_file(out: Path) -> IO[str]:
+    with file_errors(f"cannot write to {out}"):
+        out.mkdir(parents=True, exist_ok=True)
+        # An older verdict must not outlive the exchanges that it was drawn from.
+        (out / "report.json").unlink(missing_ok=True)
+        return (out / "exchanges.jsonl").open("w", encoding="utf-8")
 
 
 class Recorder:

@@ -8,7 +8,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 from typing import IO
 
 from .. import __version__
@@ -19,14 +18,14 @@ from ..results import FORMAT_VERSION, Outcome, Report, Requirement, Result, Targ
 from ..wire.client import Client
 from . import recovery, survey, tally
 from .accounts import Account, Accounts, Seat, key_from_command, key_from_control
-from .baseline import Baseline
+from .baseline import Baseline, excused
 from .findings import wire_findings
 from .guard import Guard
 from .ledger import Ledger
 from .options import Options
 from .planner import Job, plan, ration
 from .product import Facts, Product
-from .recorder import Recorder
+from .recorder import Recorder, exchanges_file
 from .runner import Attempt, Judging, attempt, unrun
 from .scheduler import run_jobs, shuffled
 from .session import Rig, Session
@@ -37,16 +36,6 @@ DEFAULT_JOBS = 8
 GIVE_UP_AFTER = 3
 """Scenarios in a row that meet an outage, or in all that stall, before the rest are not tried."""
 _NO_BASELINE = Baseline()
-
-
-def exchanges_file(out: Path) -> IO[str]:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        # An older verdict must not outlive the exchanges that it was drawn from.
-        (out / "report.json").unlink(missing_ok=True)
-        return (out / "exchanges.jsonl").open("w", encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"cannot write to {out}: {error.strerror}") from None
 
 
 @contextmanager
@@ -193,9 +182,9 @@ class Run:
             unknown_in_turn=self.options.jobs is None,
             give_up=self._give_up,
         )
-        self.sweep()
+        self._sweep()
 
-    def sweep(self) -> None:
+    def _sweep(self) -> None:
         """A last look at the given accounts, once no session is left."""
         for account in self.accounts.given.values():
             self.leftovers += recovery.sweep(self.rig, account, self.tags.draw())
@@ -207,7 +196,7 @@ class Run:
     def _connection_results(self, suite: Suite, excuses: Mapping[str, str]) -> list[Result]:
         """What was wrong with the handshake or the list of tools, as a result of its own."""
         found = wire_findings(self._connecting, suite.requirements) if self._connecting else []
-        findings = tuple(replace(f, excuse=excuses.get(f.check)) for f in found)
+        findings = excused(found, excuses)
         stale = () if self.halt else tuple(excuses.keys() - {f.check for f in found})
         if not findings and not stale:
             return []
@@ -233,9 +222,13 @@ class Run:
                 earlier = (replace(found, warning=True) for found in deviations)
                 result = replace(again, flaky=True, findings=(*again.findings, *earlier))
                 break
-        if result.fails and self.options.fail_fast:
-            self.halt = self.halt or Skip("--fail-fast ended the run")
+        if result.fails:
+            self.note_failure()
         return result
+
+    def note_failure(self) -> None:
+        if self.options.fail_fast:
+            self.halt = self.halt or Skip("--fail-fast ended the run")
 
     def _attempt(self, job: Job, judging: Judging) -> Attempt:
         scenario = job.scenario
@@ -298,7 +291,7 @@ class Run:
             leftovers=tuple(map(redactor.text, [*self.leftovers, *lasting])),
             calls=rig.recorder.calls,
             model_runs=rig.guard.model_runs,
-            choices={name: seen for result in results for name, seen in result.choices.items()},
+            choices=tally.choices(results),
             latency=rig.recorder.latency(set(rig.facts.tools)),
             requirements=standings,
             results=tuple(results),

@@ -15,6 +15,7 @@ from ..language.model import AccountKind, Check, Observe, Pause, Request, Scenar
 from ..language.templates import fill
 from ..results import Finding, Outcome, Requirement, Result
 from ..wire.exchange import Exchange, Sent
+from .baseline import excused
 from .findings import finding, wire_findings
 from .session import Record, Session
 from .stops import Broken, Harm, Interrupted, Skip, Stop, Undecided
@@ -66,7 +67,7 @@ def unrun(scenario: Scenario, stop: Stop) -> Result:
         line=scenario.line,
         covers=scenario.covers,
         reason=str(stop),
-        remedy=stop.remedy if isinstance(stop, Skip) else "",
+        remedy=stop.remedy,
     )
 
 
@@ -157,11 +158,11 @@ class _Runner(Walker):
     def _result(self, stop: Stop | None) -> Result:
         scenario, session, judging = self.scenario, self._session, self._judging
         wire = wire_findings(session, judging.catalogue, scenario.file, scenario.line)
-        findings = [replace(f, excuse=judging.excuses.get(f.check)) for f in self._findings + wire]
+        findings = excused(self._findings + wire, judging.excuses)
         failed = any(not found.warning for found in findings)
         if failed and not isinstance(stop, Harm) and session.keeper.disturbed():
             stop = Undecided("another run changed the account meanwhile; give each its own")
-            findings, failed = [], False
+            findings, failed = (), False
         result = unrun(scenario, stop or Stop())
         # An excused failure must not hide that the rest of the scenario could not be judged.
         undecided = isinstance(stop, Undecided) and not any(found.fails for found in findings)
@@ -178,7 +179,7 @@ class _Runner(Walker):
             result,
             reason=redact(result.reason),
             checked=tuple(sorted(self._checked | session.wire_checked)) if judged else (),
-            findings=tuple(findings),
+            findings=findings,
             stale=tuple(
                 check
                 for check in judging.excuses

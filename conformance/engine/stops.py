@@ -2,7 +2,8 @@
 
 
 class Stop(Exception):
-    pass
+    remedy = ""
+    """Only a `Skip` can have one."""
 
 
 class Skip(Stop):

@@ -7,7 +7,6 @@ from ..wire.exchange import Cause, Exchange, Rpc, tool_call
 from ..wire.jsonrpc import dig
 from ..wire.listing import tool_pages
 from ..wire.revisions import SESSION_HEADER
-from ..wire.transport import response_of
 from .classify import classify, reads_only
 from .effects import HARMLESS
 from .product import Facts
@@ -23,11 +22,11 @@ def survey(session: Session, known: Facts) -> Facts:
     """Complete `known`, which holds what the user's options say. Raises `Undecided`."""
     tools: dict[str, dict[str, Any]] = {}
     for page in tool_pages(lambda call: _page(session, call)):
-        listed = dig(response_of(page), "result", "tools")
+        listed = dig(page.reply, "result", "tools")
         for tool in listed if isinstance(listed, list) else ():
             if isinstance(tool, dict) and isinstance(tool.get("name"), str):
                 tools.setdefault(tool["name"], tool)
-    cursor = dig(response_of(page), "result", "nextCursor")
+    cursor = dig(page.reply, "result", "nextCursor")
     if isinstance(cursor, str) and cursor:
         raise Undecided("tools/list never ends: its cursor repeats, or passes 1,000 pages")
 

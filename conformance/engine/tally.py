@@ -51,6 +51,10 @@ def coverage(standings: Sequence[RequirementResult], results: Sequence[Result]) 
     )
 
 
+def choices(results: Sequence[Result]) -> dict[str, str]:
+    return {name: seen for result in results for name, seen in result.choices.items()}
+
+
 def gaps(results: Sequence[Result], *, require_complete: bool) -> list[str]:
     """Why these results are too few to pass."""
     skipped = sum(result.outcome is Outcome.SKIPPED for result in results)

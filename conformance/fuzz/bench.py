@@ -143,7 +143,7 @@ class Bench:
         else:
             verdict = self._judge.verdict(edge, reading, answer)
         if malformed and not trouble and (verdict is None or verdict.kind is Kind.RAISED):
-            verdict = Verdict(Kind.WIRE, SURVIVES, f"{malformed.requirement}: {malformed.message}")
+            verdict = Verdict(Kind.WIRE, SURVIVES, str(malformed))
         quiet = watched and not accepted and not moved
         return Trial(edge, reading, answer, verdict, accepted, quiet, self._witnesses or ())
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from ..engine.baseline import Baseline
 from ..engine.run import Run
 from ..engine.stops import Skip
-from ..errors import UsageError
+from ..errors import file_errors
 from ..language import loader
 from ..language.model import AccountKind
 from ..results import Finding, Level, Outcome, Requirement, Result
@@ -93,8 +93,8 @@ class Desk:
         entry.findings[cause] = found
         self._card.cuts |= claim.casualty
         excused = found.warning or cause in self._baseline.known.get(claim.result, {})
-        if run.options.fail_fast and not excused:
-            run.halt = run.halt or Skip("--fail-fast ended the run")
+        if not excused:
+            run.note_failure()
         return True
 
     def _unconfirmed(self, claim: Claim, title: str, result: Result) -> None:
@@ -126,11 +126,9 @@ class Desk:
         body = document({key: value for key, value in fields.items() if value})
         text = self._run.rig.recorder.redactor.text(body)
         path = self._folder / f"{slug}.yaml"
-        try:
+        with file_errors(f"cannot write to {self._folder}"):
             self._folder.mkdir(parents=True, exist_ok=True)
             path.write_text(f"{_MARK} --seed {self._run.options.seed}\n{text}", encoding="utf-8")
-        except OSError as error:
-            raise UsageError(f"cannot write to {self._folder}: {error.strerror}") from None
         return path
 
     def _discard(self, path: Path) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
+from ..language.functions import pad
 from . import samples
-from .samples import MOST_CHARACTERS, MOST_ITEMS, TAG, fits, pad, sample
+from .samples import MOST_CHARACTERS, MOST_ITEMS, TAG, fits, sample
 from .screening import EXACT, UNJUDGED, Schema
 from .validity import INT32, Path
 

@@ -11,6 +11,7 @@ from .bench import Trial, comparing, looking
 from .claims import Claim
 from .edges import MEMBER, Edge
 from .lanes import Ground, Lane
+from .rations import is_dear
 from .subjects import Arguments, Step
 from .validity import Validity, place
 from .verdicts import SURVIVES, Kind, Verdict
@@ -89,7 +90,7 @@ class Inquiry:
         lane, kind = self._lane, verdict.kind
         impact = lane.impact(ground.context, trial.edge.value)
         throwaway = lane.seat(changes=not impact.harmless).throwaway
-        dear = bool(impact.model_runs or (impact.lasting and not throwaway))
+        dear = is_dear(impact, throwaway)
         nearest = least = trial
         if not dear and kind not in (Kind.HANG, Kind.HARM) and verdict.alibi is None:
             nearest, least = self._shrunk(ground, trial)

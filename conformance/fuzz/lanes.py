@@ -13,14 +13,15 @@ from ..language.answers import Answer
 from ..language.functions import strings
 from ..language.model import AccountKind
 from ..wire.exchange import tool_call
+from ..wire.jsonrpc import LONE_SURROGATE
 from . import edges
 from .bench import Bench, Trial, sessions
 from .campaign import Campaign
 from .edges import Edge
-from .rations import Ration
+from .rations import Ration, is_dear
 from .samples import FOUND, TAG
 from .subjects import MOST_CONTEXTS, Arguments, Context, Subject
-from .validity import LONE_SURROGATE, Validity, place
+from .validity import Validity, place
 from .verdicts import Kind
 
 FILLER = "ordinary arguments"
@@ -103,7 +104,7 @@ class Lane:
         """Why a case may not be sent. Only single boundaries are worth what is `paid` for."""
         impact = self.impact(context, arguments)
         throwaway = self.seat(changes=not impact.harmless).throwaway
-        if not paid and (impact.model_runs or (impact.lasting and not throwaway)):
+        if not paid and is_dear(impact, throwaway):
             return Skip("it costs too much")
         objection = self.campaign.run.rig.guard.objection(impact, throwaway)
         # A server that empties a file and then fails to encode the text would lose all of it.

@@ -13,6 +13,10 @@ _SHARE = 5
 _FEW = 4
 
 
+def is_dear(impact: Impact, throwaway: bool) -> bool:
+    return bool(impact.model_runs or (impact.lasting and not throwaway))
+
+
 @dataclass(slots=True)
 class Ration:
     """One tool's share: a fifth of the cap, and half of that at most for calls that are valid."""

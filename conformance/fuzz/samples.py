@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from ..language.functions import FUNCTIONS
+from ..language.functions import pad
 from ..wire.schemas import validator
 from .screening import UNJUDGED, Schema
 from .validity import kinds
@@ -40,7 +40,6 @@ _HINTS = {
     "array": ("items", "prefixItems"),
     "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
 }
-pad = FUNCTIONS["pad"]
 
 
 def fits(schema: Schema, value: Any) -> bool:

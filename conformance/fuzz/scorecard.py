@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ..engine.baseline import Baseline
+from ..engine.baseline import Baseline, excused
 from ..engine.effects import ALLOWABLE
 from ..engine.stops import Skip, Stop
 from ..results import Finding, Outcome, Probed, Result
@@ -71,14 +71,14 @@ class Scorecard:
 
 def _result(name: str, entry: Entry, baseline: Baseline, stop: Stop) -> Result:
     excuses = baseline.known.get(name, {})
-    findings = tuple(replace(f, excuse=excuses.get(f.check)) for f in entry.findings.values())
+    findings = excused(entry.findings.values(), excuses)
     result = Result(name, Outcome.PASSED, entry.title, covers=entry.covers, findings=findings)
     failed = any(not found.warning for found in findings)
     if entry.error and not any(found.fails for found in findings):
         return replace(result, outcome=Outcome.ERROR, reason=entry.error, flaky=entry.flaky)
     if not (entry.judged or findings):
         skips = [key for key, _ in entry.skips.most_common()]
-        skips = skips or [(str(stop), stop.remedy if isinstance(stop, Skip) else "")]
+        skips = skips or [(str(stop), stop.remedy)]
         reason, remedy = skips[0][0], _joined([remedy for _, remedy in skips])
         return replace(result, outcome=Outcome.SKIPPED, reason=reason, remedy=remedy)
     return replace(

@@ -133,8 +133,7 @@ class Sequences:
                         made.append(move)
                         player.play(steps)
                         if wire := next(iter(session.wire_problems), None):
-                            cause = f"{wire.requirement}: {wire.message}"
-                            return _Failure(made, (wire.requirement,), wire=cause)
+                            return _Failure(made, (wire.requirement,), wire=str(wire))
             except Missed as missed:
                 return _Failure(made, missed.covers)
             except Broken:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from ..wire.jsonrpc import LONE_SURROGATE
 from ..wire.schemas import Validator, validator
 from .screening import EXACT, UNJUDGED, Schema
 
@@ -20,7 +21,6 @@ Path = tuple[str | int, ...]
 INT32 = 2**31 - 1
 _NUMERIC = re.compile(r"\s*([-+]?[\d_.]+(e[-+]?\d+)?|[-+]?(inf\w*|nan)|0[xob]\w+)?\s*", re.I)
 _TRUTHS = {"", "0", "1", "t", "f", "y", "n", "on", "off", "yes", "no", "true", "false"}
-LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _UNMODELLED = ("patternProperties", "propertyNames", "unevaluatedProperties", "unevaluatedItems")
 _CONDITIONS = ("not", "if", "then", "else", "contains", "dependentSchemas")
 

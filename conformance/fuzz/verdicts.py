@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from ..language.answers import INVALID_PARAMS, Answer
+from ..language.answers import Answer
 from ..language.functions import strings
+from ..wire.jsonrpc import INTERNAL_ERROR, INVALID_PARAMS
 from .edges import MEMBER, Edge
 from .subjects import Arguments, Subject
 from .validity import Reading, Validity, at
-
-INTERNAL_ERROR = -32603
 
 
 class Kind(StrEnum):

@@ -6,8 +6,9 @@ from typing import Any
 
 import yaml
 
-from .samples import FOUND, TAG, pad
-from .validity import LONE_SURROGATE
+from ..language.functions import pad
+from ..wire.jsonrpc import LONE_SURROGATE
+from .samples import FOUND, TAG
 
 _SHORT, _LONGEST_START = 60, 200
 _NEEDS_NO_ESCAPE = re.compile(r"[\w .,:/@-]*")

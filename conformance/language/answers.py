@@ -7,8 +7,6 @@ from typing import Any
 from ..wire.exchange import Base, Call, Exchange, Rpc
 from .functions import as_text, strings
 
-INVALID_PARAMS = -32602
-
 
 @dataclass(frozen=True, slots=True)
 class Answer:
@@ -79,11 +77,8 @@ class Answer:
 
 
 def read(call: Call, exchange: Exchange) -> Answer:
-    messages = exchange.messages
-    if isinstance(call, Rpc):
-        body = None if exchange.response is None else messages[exchange.response]
-    else:
-        body = messages[-1] if messages else None
+    last = exchange.messages[-1] if exchange.messages else None
+    body = exchange.reply if isinstance(call, Rpc) else last
     if isinstance(body, dict) and (isinstance(call, Rpc) or call.base is Base.MCP):
         if isinstance(error := body.get("error"), dict):
             return Answer(exchange, body, rpc_error=error, text=as_text(error.get("message", "")))

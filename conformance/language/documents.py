@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from ..errors import UsageError
+from ..errors import UsageError, file_errors
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 64
@@ -64,11 +64,8 @@ def at(file: str, line: int, message: str) -> UsageError:
 
 def read(path: Path) -> list[Document]:
     """The file's documents, without the empty ones."""
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    with file_errors(str(path)), path.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise UsageError(f"{path}: larger than {MAX_BYTES // 2**20} MiB; split it")
     try:

@@ -4,11 +4,11 @@ import difflib
 import json
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 import jsonschema_rs
 
+from .. import schema_files
 from .documents import Document, Located, at
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _KINDS = {
 
 @cache
 def schema(name: str) -> Any:
-    return json.loads((files("plunge_conformance.schemas") / f"{name}.schema.json").read_bytes())
+    return schema_files.load(f"{name}.schema.json")
 
 
 @cache

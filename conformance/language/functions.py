@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..wire.jsonrpc import members
-from ..wire.revisions import marks_problem
+from ..wire.mirror import marks_problem
 from .tables import rows
 
 MAX_LENGTH = 4 * 2**20
@@ -40,7 +40,7 @@ def strings(value: Any) -> list[str]:
     return [value] if isinstance(value, str) else []
 
 
-def _pad(text: str, length: int, filler: str = "-abcdefghijklmnopqrstuvwxyz") -> str:
+def pad(text: str, length: int, filler: str = "-abcdefghijklmnopqrstuvwxyz") -> str:
     # The filler varies, so that a cut in the wrong place shows.
     missing = bounded(length) - len(text)
     if missing < 0:
@@ -84,7 +84,7 @@ FUNCTIONS: Functions = {
     "max": max,
     "min": min,
     "numbers": lambda text: [abs(as_integer(number)) for number in re.findall(INTEGER, text)],
-    "pad": _pad,
+    "pad": pad,
     "range": _range,
     "rows": rows,
     "schema_problem": _schema_problem,

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .answers import INVALID_PARAMS, Answer
+from ..wire.jsonrpc import INVALID_PARAMS
+from .answers import Answer
 from .compiler import Compiler, Place
 from .expressions import Expression, ExpressionError, Scope, UnboundError
 from .functions import as_text

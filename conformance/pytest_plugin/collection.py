@@ -14,7 +14,7 @@ from ..engine.scheduler import phase
 from ..errors import UsageError
 from ..language import loader
 from ..language.model import Scenario
-from . import options, outcomes
+from . import options, registry
 from .execution import Execution
 from .outcomes import ScenarioItem
 
@@ -67,11 +67,7 @@ class Collection:
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Collection":
-        found = config.pluginmanager.get_plugin(_NAME)
-        if not isinstance(found, cls):
-            config.pluginmanager.register(found := cls(config), _NAME)
-            config.pluginmanager.register(outcomes)
-        return found
+        return registry.the(cls, config, _NAME)
 
     def of_file(self, file: Path, parent: pytest.Collector) -> list[pytest.Collector]:
         if not loader.may_hold_scenarios(file):

@@ -13,20 +13,18 @@ import pytest
 from ..cli import launch
 from ..engine import survey, tally
 from ..engine.guard import Guard, Permissions
-from ..engine.recorder import Line, Recorder
-from ..engine.run import exchanges_file
+from ..engine.recorder import Line, Recorder, exchanges_file
 from ..engine.stops import Interrupted, Skip
 from ..errors import UsageError
 from ..language.loader import Suite
 from ..reporting.outputs import remove_renderings
 from ..results import Outcome, Report, Result
 from ..wire.secrets import Redactor
-from . import messages, options, outcomes
+from . import messages, options, registry
 from .closing import NOT_REACHED, Closing, early_end
 from .messages import Admit, Channel, Done, Goodbye, Halt, Hello, Interrupt, Outline, Reply, Turn
 
 _NAME = "plunge-conformance-controller"
-_CREATING = threading.Lock()
 
 
 class Controller:
@@ -57,12 +55,7 @@ class Controller:
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Controller":
-        with _CREATING:
-            found = config.pluginmanager.get_plugin(_NAME)
-            if not isinstance(found, cls):
-                config.pluginmanager.register(found := cls(config), _NAME)
-                config.pluginmanager.register(outcomes)
-            return found
+        return registry.the(cls, config, _NAME)
 
     def receive(self, worker: Channel, text: str | None) -> None:
         """`text` is None when the worker's process has ended."""
@@ -178,7 +171,7 @@ class Controller:
             ),
             calls=recorder.calls,
             model_runs=self._guard.model_runs,
-            choices={name: seen for result in results for name, seen in result.choices.items()},
+            choices=tally.choices(results),
             latency=recorder.latency({tool["name"] for tool in blank.target.tools}),
             requirements=standings,
             results=tuple(results),

@@ -13,9 +13,18 @@ _INDENT = 15
 
 def describe(result: Result, requirements: Mapping[str, Requirement]) -> str:
     """Why the result is not a plain pass. The text is safe to print and to put in XML."""
-    findings = sorted(result.findings, key=lambda finding: not finding.fails)
+    findings = failing_first(result)
     parts = ["\n".join(_finding(finding, result, requirements)) for finding in findings]
     return for_log("\n\n".join(parts + remarks(result)))
+
+
+def failing_first(result: Result) -> list[Finding]:
+    return sorted(result.findings, key=lambda finding: not finding.fails)
+
+
+def prefix(finding: Finding) -> str:
+    """What goes before the message of a finding that fails nothing."""
+    return "" if finding.fails else "Warning: " if finding.warning else "Known failure: "
 
 
 def remarks(result: Result) -> list[str]:
@@ -55,8 +64,7 @@ def citation(requirement: Requirement) -> str:
 def _finding(
     finding: Finding, result: Result, requirements: Mapping[str, Requirement]
 ) -> Iterator[str]:
-    kind = "" if finding.fails else "Warning: " if finding.warning else "Known failure: "
-    yield kind + shorten(finding.message, 2000).replace("\n", "\n  ")
+    yield prefix(finding) + shorten(finding.message, 2000).replace("\n", "\n  ")
     rows = [("excused", finding.excuse or "")]
     for name in finding.requirements:
         known = requirements.get(name)

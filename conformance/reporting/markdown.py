@@ -6,7 +6,16 @@ from ..results import Report, Verdict
 from .escaping import markdown_block, markdown_code, markdown_text, shorten
 from .failure import describe
 from .notes import Note, notes
-from .standing import Standing, catalogue, coverage_text, standing, tally, tally_text, verdict
+from .standing import (
+    Standing,
+    catalogue,
+    coverage_text,
+    partial_mark,
+    standing,
+    tally,
+    tally_text,
+    verdict,
+)
 
 ICONS = {Verdict.PASS: "✅", Verdict.FAIL: "❌", Verdict.INCONCLUSIVE: "⚠️"}
 # GitHub refuses a comment of more than 65,536 characters. These shares keep the whole below that.
@@ -15,8 +24,7 @@ _ROOM_FOR_A_NOTE = 3_000
 
 
 def render(report: Report) -> Iterator[str]:
-    partial = " (interrupted)" if report.interrupted else ""
-    yield f"## {ICONS[verdict(report)]} Conformance: {verdict(report)}{partial}\n\n"
+    yield f"## {ICONS[verdict(report)]} Conformance: {verdict(report)}{partial_mark(report)}\n\n"
     yield f"**{tally_text(tally(report))}.** {coverage_text(report, markdown_code)}.\n\n"
     target = report.target
     facts = filter(None, [target.server, target.revision and f"MCP {target.revision}"])

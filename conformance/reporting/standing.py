@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from enum import StrEnum
 
-from ..results import Outcome, Report, Requirement, Result, Verdict
+from ..results import Finding, Outcome, Report, Requirement, Result, Verdict
 
 
 class Standing(StrEnum):
@@ -67,11 +67,22 @@ def standing(result: Result) -> Standing:
     return Standing.WARNED if result.findings else Standing.PASSED
 
 
+def finding_standing(finding: Finding) -> Standing:
+    if finding.fails:
+        return Standing.FAILED
+    return Standing.WARNED if finding.warning else Standing.EXCUSED
+
+
 def verdict(report: Report) -> Verdict:
     """The report's verdict, except that a partial run never shows as a pass."""
     if report.interrupted and report.verdict is Verdict.PASS:
         return Verdict.INCONCLUSIVE
     return report.verdict
+
+
+def partial_mark(report: Report) -> str:
+    """What follows the verdict wherever it is a heading."""
+    return " (interrupted)" if report.interrupted else ""
 
 
 def tally(report: Report) -> Counter[Standing]:
@@ -109,9 +120,8 @@ def coverage_text(report: Report, quote: Callable[[str], str] = "`{}`".format) -
 
 
 def verdict_line(report: Report) -> str:
-    partial = " (interrupted)" if report.interrupted else ""
     return (
-        f"{verdict(report).upper()}{partial}: {tally_text(tally(report))} "
+        f"{verdict(report).upper()}{partial_mark(report)}: {tally_text(tally(report))} "
         f"in {report.seconds:.1f} s. {coverage_text(report)}"
     )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..errors import UsageError
+from ..errors import UsageError, file_errors
 from ..results import FORMAT_VERSION, Report
 
 FILE_NAME = "report.json"
@@ -67,7 +67,7 @@ def folder_of(run: Path) -> Path:
 def write_atomically(path: Path, chunks: Iterable[str]) -> None:
     """Leave either the old file or the whole new one, whenever the process ends."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    try:
+    with file_errors(f"cannot write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("x", encoding="utf-8", newline="\n") as file:
@@ -75,5 +75,3 @@ def write_atomically(path: Path, chunks: Iterable[str]) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from .deadline import Deadline, Setback
-from .transport import Answer
+from .transport import Incoming
 from .troubles import cut
 
 _PIECE = 1 << 16
@@ -21,7 +21,7 @@ def header_map(raw: list[tuple[bytes, bytes]]) -> dict[str, str]:
 
 
 def pieces(
-    chunks: Iterable[bytes], headers: dict[str, str], answer: Answer, deadline: Deadline
+    chunks: Iterable[bytes], headers: dict[str, str], answer: Incoming, deadline: Deadline
 ) -> Iterator[bytes]:
     packed = headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
     for piece in _unpacked(chunks) if packed else chunks:

@@ -21,16 +21,17 @@ from .exchange import (
     Sent,
     Trouble,
 )
-from .handshake import NoSession, Sessions
+from .handshake import NoSession
 from .jsonrpc import dig, read_own
 from .listing import tool_pages
 from .messenger import Messenger
 from .pacing import Pacer
 from .revisions import HEADER_MISMATCH, MODERN, SESSION_HEADER, VERSION_KEY
 from .secrets import Redactor
+from .sessions import Sessions
 from .streamable import Streamable
 from .target import Secret, Target
-from .transport import Session, Transport, preceded, response_of
+from .transport import Session, Transport, preceded
 
 _CLOSE_SECONDS = 3.0
 
@@ -218,5 +219,5 @@ def _lacks_headers(call: Call, exchange: Exchange) -> bool:
         and call.method == "tools/call"
         and not call.headers
         and dig(call.params, "_meta") is None
-        and dig(response_of(exchange), "error", "code") == HEADER_MISMATCH
+        and dig(exchange.reply, "error", "code") == HEADER_MISMATCH
     )

@@ -11,10 +11,10 @@ from .addresses import Place, literal
 from .exchange import NOBODY, Base
 from .revisions import HEADER_NAME, SESSION_HEADER, SESSION_VARIABLE
 from .secrets import Redactor
-from .target import Secret, Target
+from .target import Secret, Target, unwrapped
 from .transport import Request
 
-_KEY_HEADERS = ("authorization", "x-api-key")
+KEY_HEADERS = ("authorization", "x-api-key")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ _JSON = _plain("Content-Type", "application/json")
 
 def checked(secret: Secret, redactor: Redactor) -> Secret:
     """The secret as it can go in a header, and known to the redactor."""
-    value = secret.value.strip().removeprefix("\ufeff")
+    value = unwrapped(secret.value)
     redactor.add(value)
     if not re.fullmatch("[\t -~]+", value):
         raise UsageError(
@@ -80,7 +80,7 @@ class Credentials:
         if http.body is not None:
             found.append(_JSON)
         if session.account == NOBODY:
-            found += [header for header in self._extra if header.name.lower() not in _KEY_HEADERS]
+            found += [header for header in self._extra if header.name.lower() not in KEY_HEADERS]
         else:
             if place.login:
                 found.append(Header("Authorization", place.login, None))
@@ -108,7 +108,7 @@ class Credentials:
     def _add_cookies(self, headers: dict[str, Header], request: Request, place: Place) -> None:
         jar = self._jars.get((request.session.account, place.origin))
         # A call that tries another key, or none, must not get in by the account's cookie.
-        if jar is None or any(name.lower() in _KEY_HEADERS for name in request.http.headers):
+        if jar is None or any(name.lower() in KEY_HEADERS for name in request.http.headers):
             return
         probe = httpx.Request("GET", place.url.copy_with(userinfo=b""))
         jar.set_cookie_header(probe)

@@ -124,6 +124,11 @@ class Exchange:
     trouble: Trouble | None = None
     earlier: tuple["Exchange", ...] = ()
 
+    @property
+    def reply(self) -> Any:
+        """The message that `response` points at, or None."""
+        return None if self.response is None else self.messages[self.response]
+
 
 class Channel(Protocol):
     """Carries calls to a target: the live client, or a recording. Safe to share among threads."""

@@ -1,17 +1,16 @@
-"""Agreeing on a revision with a server, and keeping one session per account and revision."""
+"""Agreeing on a revision with a server."""
 
 import re
-import threading
 from dataclasses import replace
 from typing import Any
 
 from . import troubles
-from .deadline import Deadline, Setback
+from .deadline import Deadline
 from .exchange import NO_HANDSHAKE, Cause, Exchange, Http, Rpc, Trouble
 from .jsonrpc import METHOD_NOT_FOUND, dig, encode
 from .messenger import Messenger
 from .revisions import INITIALIZED, LEGACY, MODERN, SERVER_INFO_KEY, initialize
-from .transport import Session, response_of
+from .transport import Session
 
 
 class NoSession(Exception):
@@ -75,7 +74,7 @@ class Handshake:
         raise NoSession(first, Trouble(Cause.UNSUPPORTED, message))
 
     def _objected(self) -> bool:
-        code = dig(response_of(self._tries[0]), "error", "code")
+        code = dig(self._tries[0].reply, "error", "code")
         return code is not None and code != METHOD_NOT_FOUND
 
     def _ask(self, session: Session, call: Rpc, member: str) -> dict[str, Any] | None:
@@ -136,69 +135,3 @@ class Handshake:
 def server_name(info: Any) -> str:
     parts = (dig(info, "name"), dig(info, "version"))
     return " ".join(part for part in parts if isinstance(part, str)).strip()[:200]
-
-
-class Sessions:
-    """Opens each session when it is first needed, once, however many threads ask."""
-
-    def __init__(self, messenger: Messenger, fixed: str | None) -> None:
-        self._messenger = messenger
-        self._fixed = fixed
-        self.negotiated: str | None = None
-        self.server = ""
-        self._open: dict[tuple[str, str | None], Session] = {}
-        self._unclaimed: dict[str | None, str] = {}
-        self._locks: dict[tuple[str, str | None], threading.Lock] = {}
-
-    def get(
-        self, account: str, revision: str | None, deadline: Deadline, log: list[Exchange]
-    ) -> Session:
-        """The account's session of a revision, or with None of the negotiated one."""
-        if self.negotiated is None:
-            # Even for a named revision: only a server that speaks MCP can be said to lack one.
-            with deadline.holding(self._locks.setdefault(("", None), threading.Lock())):
-                if self.negotiated is None:
-                    session = self._shake(account, None, deadline, log)
-                    self._open[account, session.revision] = session
-                    self.negotiated = session.revision
-        key = (account, revision or self.negotiated)
-        if found := self._live(key):
-            return found
-        with deadline.holding(self._locks.setdefault(key, threading.Lock())):
-            self._open[key] = session = self._live(key) or self._shake(*key, deadline, log)
-            return session
-
-    def private(self, like: Session, deadline: Deadline, log: list[Exchange]) -> Session:
-        """A session like this one that no other call shares."""
-        return self._shake(like.account, like.revision, deadline, log)
-
-    def forget(self, session: Session, deadline: Deadline) -> None:
-        key = (session.account, session.revision)
-        with deadline.holding(self._locks.setdefault(key, threading.Lock())):
-            if self._open.get(key) is session:
-                del self._open[key]
-
-    def _live(self, key: tuple[str, str | None]) -> Session | None:
-        session = self._open.get(key)
-        return None if session is None or self._messenger.transport.expired(session) else session
-
-    def _shake(
-        self, account: str, revision: str | None, deadline: Deadline, log: list[Exchange]
-    ) -> Session:
-        if refusal := self._unclaimed.get(revision):
-            raise Setback(Cause.UNSUPPORTED, refusal)
-        handshake = Handshake(self._messenger, account, deadline, log)
-        try:
-            if revision is None:
-                fixed = self._fixed
-                session = handshake.insist(fixed, False) if fixed else handshake.negotiate()
-            else:
-                session = handshake.insist(revision, known_mcp=revision != self.negotiated)
-        except NoSession as failure:
-            trouble = failure.exchange.trouble
-            lacking = trouble is not None and trouble.cause is Cause.UNSUPPORTED
-            if lacking and (revision is None or revision != self.negotiated):
-                self._unclaimed[revision] = str(failure)
-            raise
-        self.server = self.server or server_name(handshake.server)
-        return session

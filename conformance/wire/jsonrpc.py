@@ -9,7 +9,13 @@ from . import limits
 from .deadline import Setback
 from .exchange import Cause
 
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
+
+LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 

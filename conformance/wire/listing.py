@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from . import limits
 from .exchange import Exchange, Rpc
 from .jsonrpc import dig
-from .transport import response_of
 
 
 def tool_pages(send: Callable[[Rpc], Exchange]) -> Iterator[Exchange]:
@@ -14,7 +13,7 @@ def tool_pages(send: Callable[[Rpc], Exchange]) -> Iterator[Exchange]:
     params = None
     while len(seen) < limits.TOOL_PAGES:
         yield (exchange := send(Rpc("tools/list", params)))
-        cursor = dig(response_of(exchange), "result", "nextCursor")
+        cursor = dig(exchange.reply, "result", "nextCursor")
         if exchange.trouble or not isinstance(cursor, str) or cursor in seen:
             return
         seen.add(cursor)

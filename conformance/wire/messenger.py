@@ -6,8 +6,9 @@ from itertools import count
 from . import jsonrpc
 from .deadline import Deadline, Setback
 from .exchange import Base, Call, Cause, Exchange, Http, Rpc
-from .revisions import Mirror, message_for
-from .transport import Request, Session, Transport, response_of
+from .mirror import Mirror
+from .revisions import message_for
+from .transport import Request, Session, Transport
 
 _FIRST_ID = 100_001  # clear of the ids that people write in raw requests
 
@@ -25,7 +26,7 @@ class Messenger:
             return self.transport.carry(self._raw(session, call), deadline)
         exchange = self.transport.carry(self._rpc(session, call, opens), deadline)
         if call.method == "tools/list":
-            self._mirror.learn(jsonrpc.dig(response_of(exchange), "result"))
+            self._mirror.learn(jsonrpc.dig(exchange.reply, "result"))
         return exchange
 
     def _raw(self, session: Session, call: Http) -> Request:

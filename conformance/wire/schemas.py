@@ -14,6 +14,8 @@ from typing import Any
 
 import jsonschema_rs
 
+from .jsonrpc import LONE_SURROGATE
+
 _DEFAULT = "json-schema.org/draft/2020-12/schema"
 _DIALECTS = {
     "json-schema.org/draft-04/schema": "Draft4Validator",
@@ -27,7 +29,6 @@ _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 _UNCOUNTED = ("patternProperties", "unevaluatedProperties", "unevaluatedItems")
 _MOST_UNEVALUATED = 12
 _STEPS = 20_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 Miss = tuple[Iterable[str | int], str]
 """A place in an instance, and the rule that is broken there."""
@@ -134,7 +135,7 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def _without_surrogates(value: Any) -> Any:
-    return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    return json.loads(LONE_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
 
 
 def _compile(schema: Any, objects: list[dict[str, Any]]) -> Callable[[Any], list[Miss]]:

@@ -3,14 +3,13 @@
 Only a MUST counts, and no message quotes a value of the server's, which may be private.
 """
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from .. import schema_files
 from . import jsonrpc, schemas
 from .exchange import REVISIONS, Base, Call, Cause, Exchange, Http
 from .jsonrpc import dig
@@ -29,7 +28,7 @@ _RESULTS = {
     "tools/list": "listToolsResult",
     "tools/call": "callToolResult",
 }
-_UNREADABLE = (-32700, -32600)
+_UNREADABLE = (jsonrpc.PARSE_ERROR, jsonrpc.INVALID_REQUEST)
 _MOST_PROBLEMS = 10
 
 
@@ -37,6 +36,10 @@ _MOST_PROBLEMS = 10
 class Problem:
     requirement: str
     message: str
+
+    def __str__(self) -> str:
+        """Its name as a check, by which baselines and the fuzzer's claims know it."""
+        return f"{self.requirement}: {self.message}"
 
 
 @dataclass(slots=True)
@@ -47,7 +50,7 @@ class Findings:
 
 
 def judge(call: Call, exchange: Exchange, tools: Mapping[str, dict[str, Any]]) -> Findings:
-    """`problems` and `checked` in one pass. `tools` holds the advertised tools by name."""
+    """`tools` holds the advertised tools by name."""
     findings = Findings()
     if isinstance(call, Http) and call.base is not Base.MCP:
         return findings
@@ -69,8 +72,7 @@ def _shape(revision: str | None, name: str) -> schemas.Validator:
     layers = REVISIONS[: REVISIONS.index(revision) + 1] if revision else ()
     definitions: dict[str, Any] = {}
     for layer in ("shared", *layers):
-        source = files("plunge_conformance.schemas") / "wire" / f"{layer}.json"
-        definitions |= json.loads(source.read_bytes())["$defs"]
+        definitions |= schema_files.load(f"wire/{layer}.json")["$defs"]
     return schemas.Validator({"$defs": definitions, "$ref": f"#/$defs/{name}"}, trusted=True)
 
 

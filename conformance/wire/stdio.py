@@ -14,7 +14,7 @@ from .process import Process
 from .revisions import INITIALIZED, MODERN
 from .secrets import SECRET_NAME, Redactor
 from .target import Secret
-from .transport import Answer, Request, Session
+from .transport import Incoming, Request, Session
 
 # How long to listen after a line that a server may rightly leave unanswered.
 _SILENCE_SECONDS = 0.5
@@ -23,7 +23,7 @@ _STDERR_SHOWN = 600
 
 @dataclass(eq=False, slots=True)
 class _Waiter:
-    answer: Answer
+    answer: Incoming
     tokens: set[Any]
     raw: bool
     done: threading.Event = field(default_factory=threading.Event)
@@ -159,7 +159,7 @@ class Stdio:
         sent = Sent("STDIO", literal(self.address), {}, self._redactor.text(body))
         members = jsonrpc.members(request.message)
         tokens = [jsonrpc.dig(member, "params", "_meta", "progressToken") for member in members]
-        waiter = _Waiter(Answer(request), set(filter(jsonrpc.is_id, tokens)), not request.rpc)
+        waiter = _Waiter(Incoming(request), set(filter(jsonrpc.is_id, tokens)), not request.rpc)
         link = self._link(request.session)
         link.join(waiter)
         try:

@@ -13,16 +13,17 @@ from . import jsonrpc, limits, troubles
 from .addresses import Addresses, Place
 from .bodies import header_map, pieces
 from .connections import connections_for
-from .credentials import Credentials, Header
+from .credentials import KEY_HEADERS, Credentials, Header
 from .deadline import Deadline, Setback
 from .exchange import Base, Call, Cause, Exchange, Http, Sent, Trouble
+from .mirror import Mirror
 from .pacing import Pacer
-from .revisions import MODERN, SESSION_HEADER, Mirror
+from .revisions import MODERN, SESSION_HEADER
 from .secrets import MASK, Redactor
 from .sockets import TimedBackend
 from .sse import EventParser
 from .target import Secret, Target
-from .transport import Answer, Request, Session, media_type, preceded
+from .transport import Incoming, Request, Session, media_type, preceded
 
 EVENT_STREAM = "text/event-stream"
 _SESSION = SESSION_HEADER.lower()
@@ -106,7 +107,7 @@ class Streamable:
         headers = self._credentials.headers(request, place)
         shown = {h.name: h.shown for h in headers.values() if h.shown is not None}
         sent = Sent(http.method, place.shown, shown, http.body and self._redactor.text(http.body))
-        answer = Answer(request)
+        answer = Incoming(request)
         events = EventParser()
         trouble: Trouble | None = None
         try:
@@ -122,7 +123,7 @@ class Streamable:
             proxied = self._connections[place.origin].proxy is not None
             trouble = troubles.of_error(error, place.shown, proxied)
         if answer.status is not None:
-            keyed = "authorization" in headers or "x-api-key" in headers
+            keyed = not headers.keys().isdisjoint(KEY_HEADERS)
             if refusal := troubles.of_status(answer.status, keyed=keyed, rpc=request.rpc):
                 trouble = refusal
             elif _broke_off(request, answer, trouble):
@@ -146,7 +147,7 @@ class Streamable:
         return self._connections[place.origin].request(request, deadline)
 
     def _take_head(
-        self, request: Request, place: Place, response: httpcore.Response, answer: Answer
+        self, request: Request, place: Place, response: httpcore.Response, answer: Incoming
     ) -> None:
         session = request.session
         answer.status, answer.headers = response.status, header_map(response.headers)
@@ -170,7 +171,7 @@ class Streamable:
         place: Place,
         body: Iterator[bytes],
         events: EventParser,
-        answer: Answer,
+        answer: Incoming,
         backend: TimedBackend,
     ) -> None:
         deadline = backend.deadline
@@ -204,7 +205,7 @@ class Streamable:
         request: Request,
         place: Place,
         events: EventParser,
-        answer: Answer,
+        answer: Incoming,
         deadline: Deadline,
     ) -> Trouble | None:
         """Ask for the rest of a stream that ended early. The request itself is not sent again."""
@@ -234,7 +235,7 @@ class Streamable:
         request: Request,
         place: Place,
         events: EventParser,
-        answer: Answer,
+        answer: Incoming,
         deadline: Deadline,
     ) -> bool:
         """Whether the server took up the stream again."""
@@ -255,7 +256,7 @@ class Streamable:
         return taken_up
 
 
-def _broke_off(request: Request, answer: Answer, trouble: Trouble | None) -> bool:
+def _broke_off(request: Request, answer: Incoming, trouble: Trouble | None) -> bool:
     """Whether a stream ended that still owed us an answer."""
     return (
         answer.status == 200

@@ -29,3 +29,8 @@ class Target:
     client_cert: Path | None = None
     client_key: Path | None = None
     rate: float | None = None
+
+
+def unwrapped(secret: str) -> str:
+    """Without the white space and byte order mark that come along from a file."""
+    return secret.strip().removeprefix("\ufeff")

@@ -65,7 +65,7 @@ class Transport(Protocol):
         """End every session that is left."""
 
 
-class Answer:
+class Incoming:
     """Gathers what comes back for one request, within the limits."""
 
     def __init__(self, request: Request) -> None:
@@ -166,10 +166,6 @@ class Answer:
 
 def media_type(headers: dict[str, str]) -> str:
     return headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
-def response_of(exchange: Exchange) -> Any:
-    return None if exchange.response is None else exchange.messages[exchange.response]
 
 
 def preceded(exchange: Exchange, earlier: Sequence[Exchange]) -> Exchange:

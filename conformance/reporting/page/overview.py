@@ -9,6 +9,7 @@ from ..standing import (
     count,
     coverage,
     gains,
+    partial_mark,
     tally,
     tally_text,
     verdict,
@@ -25,7 +26,7 @@ def subject(report: Report) -> str:
 
 def render(report: Report, changes: str) -> Html:
     tone = TONES[verdict(report)]
-    title = verdict(report).title() + (" (interrupted)" if report.interrupted else "")
+    title = verdict(report).title() + partial_mark(report)
     unmet = [entry.requirement for entry, kind in standings(report) if kind is Standing.FAILED]
     items = [tag("li", it.statement, " ", requirement_link(it.id)) for it in unmet[:_MOST_UNMET]]
     if len(unmet) > _MOST_UNMET:

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping
 from ...results import Finding, Report, Requirement, Result
 from ..difference import Span, difference
 from ..escaping import shorten
-from ..failure import citation, headline, place, remarks
-from ..standing import Standing, catalogue, standing, tally
+from ..failure import citation, failing_first, headline, place, prefix, remarks
+from ..standing import Standing, catalogue, finding_standing, standing, tally
 from .elements import Html, facts, join, pill, requirement_link, tag
 
 _FIRST_ROWS = 200
@@ -71,7 +71,7 @@ def _row(result: Result, known: Mapping[str, Requirement], may_open: bool) -> Ht
     kind = standing(result)
     gist = result.title if kind is Standing.PASSED else headline(result)
     links = (join(requirement_link(name), " ") for name in result.covers or result.checked)
-    findings = sorted(result.findings, key=lambda finding: not finding.fails)
+    findings = failing_first(result)
     return tag(
         "details.row",
         tag(
@@ -98,11 +98,7 @@ def _row(result: Result, known: Mapping[str, Requirement], may_open: bool) -> Ht
 
 
 def _finding(finding: Finding, result: Result, known: Mapping[str, Requirement]) -> Html:
-    kind, prefix = Standing.FAILED, ""
-    if finding.warning:
-        kind, prefix = Standing.WARNED, "Warning: "
-    elif not finding.fails:
-        kind, prefix = Standing.EXCUSED, "Known failure: "
+    kind = finding_standing(finding)
     pairs = [("Excused", finding.excuse or "")]
     pairs += [("Requirement", _requirement(name, known)) for name in finding.requirements]
     pairs.append(("Check", " at ".join(filter(None, [finding.check, place(result, finding)]))))
@@ -116,7 +112,9 @@ def _finding(finding: Finding, result: Result, known: Mapping[str, Requirement])
         copy = tag("button.copy", "Copy", type="button")
         pairs.append(("Reproduce", tag("div.command", tag("pre", finding.curl), copy)))
     return tag(
-        f"div.finding.{kind}", tag("h3", prefix, shorten(finding.message, _LONGEST)), facts(*pairs)
+        f"div.finding.{kind}",
+        tag("h3", prefix(finding), shorten(finding.message, _LONGEST)),
+        facts(*pairs),
     )
 
 

@@ -11,8 +11,6 @@ from ...language.model import Role
 from ...wire.exchange import tool_call
 from . import functions, tools
 
-MOST_SKILLS_LISTED = 50
-
 
 def is_ok(answer: Answer) -> bool:
     status = answer.data.get("status") if isinstance(answer.data, dict) else None

@@ -20,7 +20,7 @@ from ...wire.exchange import Call, Cause, Exchange, Rpc
 from ...wire.jsonrpc import dig
 from . import emptying, functions, roles, tools
 from .effects import ENTRY, GROUP, LEARNING, SKILL
-from .holdings import MOST_SKILLS_LISTED, Holdings, is_ok
+from .holdings import Holdings, is_ok
 from .watch import Layouts, Watch, deletes_skill
 
 LATE_WRITE_SECONDS = 3
@@ -197,7 +197,7 @@ class AccountKeeper(Keeper):
             skills = account.skills()
             # A list that is full, or wrong, may not show it.
             unseen = ended and (account.role, _kebab(name)) not in self._forgotten
-            hidden = [name] if unseen or len(skills) >= MOST_SKILLS_LISTED else []
+            hidden = [name] if unseen or len(skills) >= tools.MOST_SKILLS_LISTED else []
             for skill in ours(skills) or hidden:
                 account.forget_skill(skill)
             return ended or learning not in session.traces[account.role]
@@ -238,7 +238,8 @@ class AccountKeeper(Keeper):
             return ""
         # By the server's own numbers, and allowing for a separator, the write may well not fit.
         full = _FULL.match(answer.text)
-        if full and as_integer(full[1]) + self._written + 16 > as_integer(full[2]):
+        needed = self._written + tools.LONGEST_SEPARATOR
+        if full and as_integer(full[1]) + needed > as_integer(full[2]):
             return "the account's memory is too full for it"
         # After a write of ours to that store succeeded, it is the server that damaged it.
         damaged = _DAMAGED.match(answer.text)

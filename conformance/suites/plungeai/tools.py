@@ -12,6 +12,9 @@ STATUS = "plungeai_get_workflow_status"
 RESULT = "plungeai_get_result"
 EXECUTIONS = "plungeai_executions"
 STORES = ("memory", "user")
+MOST_SKILLS_LISTED = 50
+LONGEST_SEPARATOR = 16
+"""What we allow for the separator that a server may count with each entry."""
 
 
 def _mapping(value: Any) -> dict[str, Any]:

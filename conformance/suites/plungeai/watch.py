@@ -11,7 +11,7 @@ from ...engine.effects import Impact
 from ...engine.stops import Harm
 from ...language import answers
 from . import tools
-from .holdings import MOST_SKILLS_LISTED, Holdings
+from .holdings import Holdings
 
 _REQUIREMENTS = {"memory": "memory.others-untouched", "skills": "learn.forget.only-that-skill"}
 _NOT_WORDING = re.compile(r"mem_[\w-]+|[\W\d_]")
@@ -171,7 +171,7 @@ class Watch:
         lost = [name for name in before if name not in now and not tags.PATTERN.search(name)]
         # A skill that any run learns meanwhile pushes another off a full list.
         learned = sum(name not in before for name in now if tags.PATTERN.search(name))
-        if len(lost) > (learned if len(now) >= MOST_SKILLS_LISTED else 0):
+        if len(lost) > (learned if len(now) >= tools.MOST_SKILLS_LISTED else 0):
             self._raise("skills", ["These skills are gone, and must be learned again:", *lost])
 
     def _raise(self, what: str, lines: list[str]) -> NoReturn:

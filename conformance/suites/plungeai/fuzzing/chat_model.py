@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ....fuzz.samples import TAG, pad
+from ....fuzz.samples import TAG
 from ....fuzz.shrinking import shorter
 from ....fuzz.stateful import Machine, Model, Move, Terms
 from ....fuzz.subjects import Step
 from ....fuzz.writing import spelled
+from ....language.functions import pad
 from .. import tools
 from .steps import block, step
 from .subjects import CONVERSES

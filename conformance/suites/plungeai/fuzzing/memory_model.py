@@ -10,17 +10,16 @@ from itertools import product
 from typing import Any
 
 from ....engine.session import Session
-from ....fuzz.samples import TAG, pad
+from ....fuzz.samples import TAG
 from ....fuzz.stateful import Machine, Model, Move, Terms
 from ....fuzz.subjects import Step
 from ....fuzz.writing import spelled
-from ....language.functions import INTEGER, as_integer
+from ....language.functions import INTEGER, as_integer, pad
 from .. import tools
-from ..tools import STORES
+from ..tools import LONGEST_SEPARATOR, STORES
 from .steps import AN_ID, block, listing, step
 from .subjects import WRITES
 
-_SEPARATOR = 16
 _DEFAULTS = {"memory": 2200, "user": 1375}
 _SAVED = {
     "memory": {"text": "Saved to memory (<_:line>). recall will see it immediately."},
@@ -93,7 +92,11 @@ class Memory(Model):
         if limit is None:
             return True if size < 300 else None
         return (
-            True if size + _SEPARATOR * len(entries) <= limit else False if size > limit else None
+            True
+            if size + LONGEST_SEPARATOR * len(entries) <= limit
+            else False
+            if size > limit
+            else None
         )
 
     def _write(self, who: int, store: str, after: list[str], text: str) -> list[Step] | None:

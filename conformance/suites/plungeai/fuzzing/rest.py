@@ -5,9 +5,9 @@ The guide describes no status and no response, so only effects are compared.
 
 import json
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
+from .... import schema_files
 from ....engine.effects import Owned
 from ....fuzz import edges
 from ....fuzz.samples import TAG
@@ -26,7 +26,7 @@ _PER_SEQUENCE = 15
 
 
 def _body_schema() -> dict[str, Any]:
-    api = json.loads((files("plunge_conformance.schemas") / "rest.openapi.json").read_bytes())
+    api = schema_files.load("rest.openapi.json")
     body = api["paths"]["/v1/memory/forget"]["post"]["requestBody"]
     return screened(body["content"]["application/json"]["schema"])
 

@@ -9,9 +9,9 @@ from ....fuzz.subjects import Step
 from ....fuzz.writing import spelled
 from .. import tools
 from .steps import block, step
+from .subjects import SOURCE
 
 _NAMES = ("-brief", "-brief-two", "-greeting")
-_SOURCE = "To greet a customer, say hello and then your name."
 
 
 class Skills(Model):
@@ -43,7 +43,7 @@ class Skills(Model):
             return []
         self._owners[name] = who
         self._learned += 1
-        arguments = {"action": "learn", "source": _SOURCE, "name": TAG + name, "mode": "sync"}
+        arguments = {"action": "learn", "source": SOURCE, "name": TAG + name, "mode": "sync"}
         done = {"given": {"data": {"status": "ok"}}, "otherwise": "a sync learn did not end well"}
         return [step(tools.LEARN, arguments, who, None) | done]
 
@@ -62,7 +62,8 @@ class Skills(Model):
         own = sorted(name for name, owner in self._owners.items() if owner == who)
         wanted = ", ".join(f"tag + '{name}'" for name in own)
         listed = f"sorted([id for id in ids(answer) if tag in id]) == [{wanted}]"
-        that = {"the account's skills are listed": f"${{len(ids(answer)) >= 50 or {listed}}}"}
+        full = f"len(ids(answer)) >= {tools.MOST_SKILLS_LISTED}"
+        that = {"the account's skills are listed": f"${{{full} or {listed}}}"}
         expect = [block("learn.list.answer", error="any", data={"status": "ok"}, that=that)]
         if self._terms.new:
             count = f"{len(own)} learned skill(s)." if own else "No learned skills yet."

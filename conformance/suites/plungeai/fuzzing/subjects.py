@@ -1,11 +1,10 @@
 """PlungeAI's tools as subjects: the schema that the documents give, and arguments that work."""
 
-import json
 import re
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
+from .... import schema_files
 from ....engine.effects import Effect, Impact
 from ....fuzz.samples import FOUND, TAG
 from ....fuzz.subjects import Arguments, Context, Step, Subject, Witness
@@ -14,6 +13,7 @@ from .. import tools
 
 WRITES = Impact(frozenset({Effect.WRITE}))
 CONVERSES = Impact(frozenset({Effect.PERMANENT}), lasting=("conversation",))
+SOURCE = "To greet a customer, say hello and then your name."
 
 _PAST_VALIDATION = (
     "^no entry matched|(?s:^'.*' matches .+ entries)|^Memory at |^blocked: content matched"
@@ -31,8 +31,7 @@ _OLD, _NEW = f"{TAG}-old", f"{TAG}-new"
 
 
 def _stored(tool: str) -> dict[str, Any]:
-    source = files("plunge_conformance.schemas") / "tools" / f"{tool}.json"
-    return dict(json.loads(source.read_bytes())["inputSchema"])
+    return dict(schema_files.load(f"tools/{tool}.json")["inputSchema"])
 
 
 def _call(tool: str, arguments: Arguments, **more: Any) -> Step:
@@ -188,8 +187,7 @@ class Learn(_Documented):
     witness = {"action": "list"}  # noqa: RUF012
 
     def contexts(self) -> list[Context]:
-        source = "To greet a customer, say hello and then your name."
-        learn = {"action": "learn", "source": source, "name": TAG, "mode": "async"}
+        learn = {"action": "learn", "source": SOURCE, "name": TAG, "mode": "async"}
         return [
             Context("list", (self.witness,)),
             Context("forget", ({"action": "forget", "name": TAG},)),
