@@ -6,9 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-import httpx
-
-from support.raw_server import RawServer, reply
+from support.harness import relay
 
 
 class Project:
@@ -82,15 +80,10 @@ def memory(expect=None, **arguments):
 def in_front_of(mock, after):
     """A server that passes requests on to the mock. `after` sees each tool call's arguments once
     the mock has answered, and may give an answer of its own."""
-    with httpx.Client(trust_env=False) as client:
 
-        def forward(request):
-            headers = {name: value for name, value in request.headers.items() if name != "host"}
-            url = httpx.URL(mock.url).join(request.path)
-            answer = client.request(request.verb, url, headers=headers, content=request.body)
-            kept = {n: v for n, v in answer.headers.items() if n.startswith(("content-t", "mcp-"))}
-            own = request.method == "tools/call" and after(request.json["params"]["arguments"])
-            return own or reply(answer.status_code, answer.content, kept)
+    def script(arguments, forward):
+        answer = forward()
+        return (arguments and after(arguments)) or answer
 
-        with RawServer(forward, handshake=False) as server:
-            yield f"{server.origin}/v1"
+    with relay(mock, script) as url:
+        yield url
