@@ -5,14 +5,9 @@ from collections.abc import Callable
 from ..rules.call import Call
 from ..store import Row
 from ..variants import around, swap
-from .slips import CHAT, fault, flagged, lists_everyones, returning, reword, then
+from .slips import CHAT, fault, flagged, lists_everyones, oldest, returning, reword, then
 
 Recent = Callable[[Call, int], list[Row]]
-EVERY = 10**6
-
-
-def oldest(recent: Recent, call: Call, limit: int) -> list[Row]:
-    return recent(call, EVERY)[-limit:]
 
 
 def with_turns(recent: Recent, call: Call, limit: int) -> list[Row]:

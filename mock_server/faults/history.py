@@ -5,19 +5,13 @@ from collections.abc import Callable
 
 from ..rules.call import Call
 from ..variants import around, swap
-from .slips import fault, only, returning, reword, then, where
+from .slips import fault, only, retitled_on_turn, returning, reword, then, where
 
 
 def title_if_untitled(call: Call, conversation: str, message: str, reply: str) -> None:
     sql = "UPDATE conversations SET title = ? WHERE id = ? AND title = ?"
     chat = call.parts.chat
     call.store.run(sql, chat.title_for_send(call, message), conversation, chat.untitled)
-
-
-def title_on_first_turn(call: Call, conversation: str, message: str, reply: str) -> None:
-    if len(call.parts.chat.messages(call, conversation)) == 2:
-        title = call.parts.chat.title_for_send(call, message)
-        call.store.run("UPDATE conversations SET title = ? WHERE id = ?", title, conversation)
 
 
 def cut_bytes(call: Call, message: str) -> str:
@@ -94,7 +88,7 @@ FAULTS = (
         "first-send-renames",
         "chat.title.stays",
         "The first send renames a conversation made by new.",
-        then("chat.record_turn", title_on_first_turn),
+        retitled_on_turn(1),
     ),
     fault(
         "history-heading-level-two",

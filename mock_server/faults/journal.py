@@ -7,12 +7,10 @@ from ..rules.call import Call
 from ..store import Row
 from ..variants import Change, around, swap
 from .matching import as_pattern
-from .slips import MEMORY, fault, finds_anyones, flagged, lists_everyones, returning, reword
+from .slips import MEMORY, fault, finds_anyones, flagged, lists_everyones, oldest, returning, reword
 
-Runs = Callable[[Call, int], list[int]]
 Rank = Callable[[Counter[int], int], list[int]]
 SEARCH = f"{MEMORY}.search_runs"
-EVERY = 10**6
 
 
 def recorded(times: Callable[[Call], int]) -> Change:
@@ -188,7 +186,7 @@ FAULTS = (
         "fallback-to-oldest",
         "journal.search.fallback",
         "The fallback returns the oldest runs.",
-        around("journal.fallback", lambda runs, call, limit: runs(call, EVERY)[-limit:]),
+        around("journal.fallback", oldest),
     ),
     fault(
         "limit-before-ranking",

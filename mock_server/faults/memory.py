@@ -13,6 +13,7 @@ from .matching import as_pattern
 from .slips import (
     MEMORY,
     REMEMBER,
+    Load,
     fault,
     finds_anyones,
     flagged,
@@ -29,7 +30,6 @@ from .slips import (
 
 RECALL, FORGET = f"{MEMORY}.recall", f"{MEMORY}.forget"
 REST_FORGET = "rest.routes./v1/memory/forget.POST"
-Load = Callable[[Call, str], Shelf]
 
 
 def recalling(choose: Callable[[Call, Shelf], list[str]]) -> Change:

@@ -7,12 +7,11 @@ from typing import Any
 from ..engine import Engine
 from ..protocol import jsonrpc
 from ..protocol.dispatch import CAPABILITIES_KEY, Reply, RpcParts, meta_of, params_of
-from ..protocol.jsonrpc import INVALID_PARAMS, INVALID_REQUEST, Json, RpcError
+from ..protocol.jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, Json, RpcError
 from ..protocol.methods import FIRST_MODERN, Invocation, Method
 from ..variants import Change, around, drop, swap
 from .slips import fault, returning
 
-INTERNAL_ERROR = -32603
 AnswerOne = Callable[[Engine, int, Any, str], Reply]
 
 

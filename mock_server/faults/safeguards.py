@@ -11,6 +11,7 @@ from .slips import (
     REMEMBER,
     REMOVING,
     REPLACING,
+    Load,
     fault,
     flagged,
     only,
@@ -21,7 +22,6 @@ from .slips import (
 )
 
 Fits = Callable[[Call, Shelf], bool]
-Load = Callable[[Call, str], Shelf]
 
 
 def slack(characters: int) -> Change:

@@ -7,7 +7,7 @@ from ..behaviour import Behaviour
 from ..rules.call import Answer, Call
 from ..rules.stores import Shelf
 from ..variants import Change, around, swap
-from .slips import fault, stale, then, where
+from .slips import fault, retitled_on_turn, stale, then, where
 
 
 def haunted(operation: str, haunt: Callable[[Call, Shelf, list[str]], Answer | None]) -> Change:
@@ -64,12 +64,6 @@ def keep_two_turns(call: Call, conversation: str, *turn: str) -> None:
     """The third turn takes the second one's place."""
     for row in call.parts.chat.messages(call, conversation)[2:-2]:
         call.store.run("DELETE FROM messages WHERE position = ?", row["position"])
-
-
-def retitle_on_second_turn(call: Call, conversation: str, message: str, reply: str) -> None:
-    if len(call.parts.chat.messages(call, conversation)) == 4:
-        title = call.parts.chat.title_for_send(call, message)
-        call.store.run("UPDATE conversations SET title = ? WHERE id = ?", title, conversation)
 
 
 def changes_memory_but(operation: str) -> Callable[[Call], bool]:
@@ -153,7 +147,7 @@ FAULTS = (
         "second-send-renames",
         "chat.title.stays",
         "The second turn of a conversation renames it.",
-        then("chat.record_turn", retitle_on_second_turn),
+        retitled_on_turn(2),
     ),
     fault(
         "forgotten-skill-cannot-return",

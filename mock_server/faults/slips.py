@@ -7,9 +7,11 @@ from typing import Any
 
 from ..behaviour import Behaviour
 from ..rules.call import Action, Answer, Call, Status
+from ..rules.stores import Shelf
 from ..variants import Change, Fault, around, edit, swap
 
 Condition = Callable[[Call], object]
+Load = Callable[[Call, str], Shelf]
 
 CHAT = "tools.plungeai_chat.actions"
 MEMORY = "tools.plungeai_memory.actions"
@@ -125,6 +127,20 @@ def lists_everyones(path: str) -> Change:
         path,
         lambda part, call, *rest: [x for one in (call, *others(call)) for x in part(one, *rest)],
     )
+
+
+def oldest(latest: Callable[[Call, int], list[Any]], call: Call, limit: int) -> list[Any]:
+    """For `around`: a listing that is cut at the wrong end."""
+    return latest(call, 10**6)[-limit:]
+
+
+def retitled_on_turn(number: int) -> Change:
+    def retitle(call: Call, conversation: str, message: str, reply: str) -> None:
+        if len(call.parts.chat.messages(call, conversation)) == 2 * number:
+            title = call.parts.chat.title_for_send(call, message)
+            call.store.run("UPDATE conversations SET title = ? WHERE id = ?", title, conversation)
+
+    return then("chat.record_turn", retitle)
 
 
 def overwrite(call: Call, target: str, change: Callable[[list[str]], list[str]]) -> None:

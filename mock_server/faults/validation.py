@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ..protocol.jsonrpc import RpcError
+from ..protocol.jsonrpc import INTERNAL_ERROR, RpcError
 from ..rules.call import Answer, Call
 from ..rules.tools import Json, Tool
 from ..variants import Change, around, edit, swap
 from .slips import LEARN, MEMORY, REMEMBER, fault, misread, only, where
-
-INTERNAL_ERROR = -32603
 
 
 def enforce(tool: str, change: Callable[[Json], Json]) -> Change:
