@@ -7,23 +7,16 @@ import argparse
 import os
 import platform
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import commands
+import fuzzing
 import growth
 import mock_growth
 import runners
 import servers
 
-HERE = Path(__file__).resolve().parent
-PAGE = HERE.parent / "docs" / "performance.md"
-
-
-def fuzzing(rounds):
-    command = [sys.executable, HERE / "fuzzing.py", "--rounds", str(rounds)]
-    return [f"```text\n{subprocess.check_output(command, text=True)}```"]
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
 
 
 PARTS = {
@@ -32,7 +25,7 @@ PARTS = {
     "growth": growth.measure,
     "mock-growth": mock_growth.measure,
     "commands": commands.measure,
-    "fuzzing": fuzzing,
+    "fuzzing": fuzzing.measure,
 }
 
 
