@@ -60,9 +60,8 @@ def main(args: argparse.Namespace) -> int:
         files = (folder / catalogue.NAME for folder in suites.BUNDLED.values())
         requirements = catalogue.merge(map(catalogue.read, files))
         options = wait_for_options()
-        limits = options.limits
-        if args.timeout is None and limits.timeout == Limits().timeout:
-            limits = replace(limits, timeout=min(max(args.max_time / 6, 2), limits.timeout))
+        sixth = max(args.max_time / 6, 2)
+        shortens = args.timeout is None and sixth < options.limits.timeout == Limits().timeout
         seed = secrets.randbelow(10**6) if options.seed is None else options.seed
         plan = Plan(
             started,
@@ -71,9 +70,9 @@ def main(args: argparse.Namespace) -> int:
             seed,
             args.phase or PHASES,
             args.tool or (),
-            hasty=limits != options.limits,
+            short_timeout=sixth if shortens else None,
         )
-        options = replace(options, limits=limits, seed=seed)
+        options = replace(options, seed=seed)
         with launch.running(options) as run:
             terminal = Terminal(sys.stdout, args.verbose)
             terminal.start(f"{run.address} with --seed {seed}", None)

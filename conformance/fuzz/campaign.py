@@ -18,7 +18,7 @@ _SEARCHING, _SHRINKING = 0.85, 0.92
 class Plan:
     """`started` is on the monotonic clock, and `effort` scales the number of cases.
 
-    With no `tools`, all are fuzzed. `hasty` says that the timeout was cut to fit `max_time`.
+    With no `tools`, all are fuzzed. `short_timeout` replaces the run's, to fit `max_time`.
     """
 
     started: float
@@ -27,7 +27,7 @@ class Plan:
     seed: int
     phases: Collection[str]
     tools: Collection[str] = ()
-    hasty: bool = False
+    short_timeout: float | None = None
 
     def at(self, share: float) -> float:
         return self.started + share * self.max_time

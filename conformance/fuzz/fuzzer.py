@@ -56,6 +56,10 @@ class Fuzzer:
         campaign = Campaign(run, self._card, self._desk, plan, self._progress)
         try:
             if run.connect():
+                # Only now, since a local server may be slow to start.
+                limits = run.rig.limits
+                limits = replace(limits, timeout=plan.short_timeout or limits.timeout)
+                run.rig = replace(run.rig, limits=limits)
                 self._phases(campaign)
         except Interrupted:
             pass

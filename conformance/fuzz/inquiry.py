@@ -71,7 +71,7 @@ class Inquiry:
     def _may_be_slow(self, ground: Ground) -> bool:
         """A timeout that we shortened ourselves only counts beside an answer that came in time."""
         answered = ground.control is not None and ground.control.exchange.trouble is None
-        return self._lane.campaign.plan.hasty and not answered
+        return bool(self._lane.campaign.plan.short_timeout) and not answered
 
     def _explained(self, ground: Ground, trial: Trial, verdict: Verdict) -> bool:
         same = [cause for cause in self._causes if cause.kind is verdict.kind]

@@ -23,7 +23,11 @@ def notes(report: Report) -> list[Note]:
     findings = [(result.id, finding) for result in results for finding in result.findings]
     warnings = ((finding.message, name) for name, finding in findings if finding.warning)
     excuses = ((f.excuse, name) for name, f in findings if f.excuse is not None and not f.warning)
-    errors = ((r.reason, r.id) for r in results if r.outcome is Outcome.ERROR)
+    errors = (
+        ("see the problem below" if r.reason in report.problems else r.reason, r.id)
+        for r in results
+        if r.outcome is Outcome.ERROR
+    )
     stale = (f"{r.id}: {entry} {STALE_ADVICE}" for r in results for entry in r.stale)
     every = [
         Note("Warnings", Standing.WARNED, _by_reason(warnings)),

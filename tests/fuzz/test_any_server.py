@@ -1,5 +1,6 @@
 """Servers that are not PlungeAI: no alarm on correct ones, and a scenario for each planted bug."""
 
+import shlex
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -219,3 +220,18 @@ def test_on_a_framework_only_the_planted_bugs_are_found(harness, framework):
     }
     assert "error" not in ran.outcomes.values()
     assert ran.outcomes["fuzz/measure/refuses-invalid"] == "passed"
+
+
+def test_a_local_server_may_take_longer_to_start_than_to_answer(harness):
+    code = (
+        "import json, sys, time\n"
+        "time.sleep(2.2)\n"
+        "result = {'protocolVersion': '2025-06-18', 'capabilities': {}, 'tools': []}\n"
+        "result['serverInfo'] = {'name': 'slow', 'version': '1'}\n"
+        "for message in map(json.loads, sys.stdin):\n"
+        "    answer = {'jsonrpc': '2.0', 'id': message.get('id'), 'result': result}\n"
+        "    if 'id' in message: print(json.dumps(answer), flush=True)\n"
+    )
+    server = shlex.join([sys.executable, harness.write(code, "server.py")])
+    ran = harness("fuzz", "--stdio", server, "--max-time=12")
+    assert ran.report["target"]["revision"] == "2025-06-18"
