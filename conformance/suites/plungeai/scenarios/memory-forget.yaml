@@ -35,8 +35,9 @@ steps:
   - each: {case: [["${tag}-solo", 1 memory entry], ["${tag}-kept", 2 memory entries]]}
     call: plungeai_memory
     with: {action: forget, content: "${case[0]}", target: memory}
-    covers: [memory.forget.answer, memory.forget.by-content]
-    expect: {text: "Forgot ${case[1]}."}
+    expect:
+      - {covers: memory.forget.answer, text: "Forgot ${case[1]}."}
+      - starts: "Forgot ${case[1][:2]}"
   - use: memory-is
     with: {ours: {}}
   - {use: add, with: {into: memory, entries: ["${notes[0]}"]}}
@@ -241,7 +242,7 @@ steps:
     steps:
       - call: plungeai_memory
         with: {action: forget, entry_id: "${entry_ids(answer)[left // 2]}"}
-        expect: {text: Forgot 1 memory entry.}
+        expect: {covers: memory.forget.answer, text: Forgot 1 memory entry.}
       - http: GET
         to: rest
         path: /v1/memory
