@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-import subprocess
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -10,12 +9,11 @@ from dataclasses import dataclass, replace
 from ..errors import UsageError
 from ..language.model import AccountKind, Role
 from ..wire.client import Client
-from ..wire.exchange import NOBODY, Base, Http
+from ..wire.exchange import NOBODY
 from ..wire.target import Secret, unwrapped
 from .stops import Skip, Undecided
 
 KEY_VARIABLES = {Role.FIRST: "PLUNGE_API_KEY", Role.SECOND: "PLUNGE_API_KEY_2"}
-NEW_KEY_SECONDS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,35 +38,6 @@ class Seat:
     blank: bool = False
     throwaway: bool = False
     second: bool = False
-
-
-def key_from_command(command: str) -> str:
-    # Neither the command nor its output is ever quoted: both may hold secrets.
-    try:
-        done = subprocess.run(
-            command,
-            shell=True,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8-sig",
-            errors="replace",
-            timeout=NEW_KEY_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise Undecided(f"--new-key-cmd took over {NEW_KEY_SECONDS} s", outage=True) from None
-    if done.returncode or len(done.stdout.split()) != 1:
-        what = f"exited with {done.returncode}" if done.returncode else "did not print just one key"
-        raise Undecided(f"--new-key-cmd {what}; run it yourself to see why", outage=True)
-    return done.stdout.strip()
-
-
-def key_from_control(client: Client, timeout: float) -> str:
-    exchange = client.send(NOBODY, Http("POST", Base.CONTROL, "/accounts", body="{}"), timeout)
-    body = exchange.messages[-1] if exchange.messages else None
-    if isinstance(body, dict) and isinstance(body.get("key"), str):
-        return str(body["key"])
-    why = exchange.trouble.message if exchange.trouble else f"HTTP {exchange.status}"
-    raise Undecided(f"the control API made no account: {why}", outage=True)
 
 
 class Accounts:

@@ -11,20 +11,20 @@ from functools import partial
 from typing import IO
 
 from .. import __version__
-from ..errors import UsageError
 from ..language.loader import Suite
 from ..language.model import Role, Scenario
 from ..results import FORMAT_VERSION, Outcome, Report, Requirement, Result, TargetInfo
 from ..wire.client import Client
 from . import recovery, survey, tally
-from .accounts import Account, Accounts, Seat, key_from_command, key_from_control
+from .accounts import Account, Accounts, Seat
 from .baseline import Baseline, excused
 from .findings import wire_findings
 from .guard import Guard
 from .ledger import Ledger
+from .new_keys import key_maker
 from .options import Options
 from .planner import Job, plan, ration
-from .product import Facts, Product
+from .product import Product
 from .recorder import Recorder, exchanges_file
 from .runner import Attempt, Judging, attempt, unrun
 from .scheduler import run_jobs, shuffled
@@ -65,37 +65,21 @@ class Run:
         self._connecting: Session | None = None
         self._expired = False
 
-        target = options.target
-        other_secret = client.secrets() or target.client_cert
-        new_key = None
-        if target.stdio and (options.new_key_cmd or target.control_url):
-            # Its one account would be taken for a new one, and handed to destructive calls.
-            raise UsageError("a server on stdio has one account, so no new ones; see --throwaway")
-        if options.new_key_cmd:
-            new_key = partial(key_from_command, options.new_key_cmd)
-        elif target.control_url:
-            new_key = partial(key_from_control, client, options.limits.timeout)
+        # Asked before the accounts add their keys.
+        other_secret = bool(client.secrets() or options.target.client_cert)
         self.accounts = Accounts(
             client,
             options.keys,
-            new_key,
+            key_maker(options, client),
             throwaway=options.throwaway,
             blank_reads=options.blank_reads,
         )
-        features = {
-            "http": None if target.url else Skip("it needs the HTTP transport"),
-            "key": None if self.accounts.keyed else Skip("it needs a key", "PLUNGE_API_KEY=KEY"),
-            "other-secret": None if other_secret else Skip("it needs a secret besides the key"),
-            "control": None
-            if target.control_url
-            else Skip("it needs the control API", "--control-url URL"),
-        }
         self.rig = Rig(
             channel=client,
             guard=Guard(options.permissions),
             product=product,
-            facts=Facts(
-                features=features, parameters=options.parameters, settings=options.settings
+            facts=survey.from_options(
+                options, keyed=self.accounts.keyed, other_secret=other_secret
             ),
             ledger=Ledger(options.state_dir, self.tags.run),
             recorder=Recorder(stream, client.redactor),

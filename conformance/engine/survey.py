@@ -9,6 +9,7 @@ from ..wire.listing import tool_pages
 from ..wire.revisions import SESSION_HEADER
 from .classify import classify, reads_only
 from .effects import HARMLESS
+from .options import Options
 from .product import Facts
 from .session import Session
 from .stops import Skip, Undecided
@@ -16,6 +17,18 @@ from .stops import Skip, Undecided
 NAME = "mcp/connect"
 """The id under which these exchanges are recorded, and any wire findings in them reported."""
 FEATURES = ("http", "key", "other-secret", "control", "harmless-tool")
+
+
+def from_options(options: Options, *, keyed: bool, other_secret: bool) -> Facts:
+    """What is known before any contact with the server."""
+    target, no_control = options.target, Skip("it needs the control API", "--control-url URL")
+    features = {
+        "http": None if target.url else Skip("it needs the HTTP transport"),
+        "key": None if keyed else Skip("it needs a key", "PLUNGE_API_KEY=KEY"),
+        "other-secret": None if other_secret else Skip("it needs a secret besides the key"),
+        "control": None if target.control_url else no_control,
+    }
+    return Facts(features=features, parameters=options.parameters, settings=options.settings)
 
 
 def survey(session: Session, known: Facts) -> Facts:
