@@ -5,6 +5,22 @@ values:
   - {name: memory, other: user, budget: 2200}
   - {name: user, other: memory, budget: 1375}
 ---
+# Sets `messages` to first messages that tempt a server to make a nicer title than it should.
+fragment: tempting-titles
+steps:
+  - let:
+      messages:
+        - Hi
+        - "7"
+        - New conversation
+        - "${pad(tag, 49)}"
+        - "${pad(tag, 49)}!"
+        - "${pad(tag, 49)}.."
+        - "${tag} Say OK. Can you? Do! Then: stop; please"
+        - "${tag} नमस्ते สวัสดี cafe\u0301"
+        - "1. ${tag} see https://example.com/a?b=1"
+        - "please say OK, ${tag}, in lower case..."
+---
 # Adds each of `entries` to the store `into`.
 fragment: add
 steps:

@@ -122,3 +122,18 @@ steps:
     with: {action: history, conversation_id: "${near}"}
     covers: chat.error.history-unknown
     expect: {text: Conversation not found., error: true}
+---
+id: chat/new-makes-no-nicer-title
+account: empty
+covers: chat.title.first-50
+steps:
+  - use: tempting-titles
+  - each: {title: "${messages}"}
+    steps:
+      - use: new-conversation
+      - {call: plungeai_chat, with: {action: history, conversation_id: "${conversation}"}, expect: {line: "# ${title[:50]}"}}
+      # However few or many conversations there are, none is taken for the one that was meant.
+      - call: plungeai_chat
+        with: {action: history}
+        covers: chat.error.id-required
+        expect: {text: conversation_id is required for history., error: true}

@@ -106,6 +106,9 @@ steps:
   - covers: journal.search.one-line
     check:
       the goal's second line is not a line of the list: "${not find('(?m)^Größe', answer.text)}"
+  # With just one run there, it is still not the one that is meant.
+  - {call: plungeai_memory, with: {action: get_run}, covers: journal.get.id-required, expect: {text: run_id is required for get_run., error: true}}
+  - {call: plungeai_memory, with: {action: search_runs}, covers: journal.search.query-required, expect: {text: query is required for search_runs., error: true}}
   - call: plungeai_memory
     with: {action: get_run, run_id: "${run}"}
     save: stored
@@ -235,7 +238,7 @@ steps:
       - check:
           just the runs with one of the words are found: "${sorted(ours) == case[1]}"
   - covers: journal.search.short-words
-    each: {case: [[yak, [3]], ["ox ${blue}", [2, 3]], [ox, [1, 2, 3, 4]]]}
+    each: {case: [[yak, [3]], ["yak ${red}", [1, 2, 3]], ["ox ${blue}", [2, 3]], [ox, [1, 2, 3, 4]]]}
     steps:
       - {use: search, with: {query: "${case[0]}"}}
       - check:

@@ -323,6 +323,7 @@ steps:
     steps:
       - let: {name: "${known[[-1, 0, len(known) // 2][turn % 3]].id}"}
       - let: {known: "${[line for line in known if line.id != name]}"}
+      - {use: add, with: {into: memory, entries: ["I like ${name}"]}}
       - call: plungeai_learn
         with: {action: forget, name: "${name}"}
         covers: learn.forget.answer
@@ -330,6 +331,7 @@ steps:
       - call: plungeai_learn
         with: {action: list}
         expect: {error: any, that: {just that skill has gone: "${sorted(ids(answer)) == sorted([line.id for line in known])}"}}
+      - {call: plungeai_memory, with: {action: recall}, expect: {contains: "${entries}"}}
 ---
 id: learn/list-shows-50-skills
 account: empty

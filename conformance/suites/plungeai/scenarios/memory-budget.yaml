@@ -115,9 +115,16 @@ steps:
         with: {action: remember, operation: remove, target: "${store.name}", old_text: "${tag}-fill"}
       - use: over-budget
         with: {operation: add, content: "${pad(tag + '-fill', size + 1, '語')}", listing: ["${tag}-seed"]}
-      - each: {filler: ["a \"&\n<", "e\u0301", "नमस्ते", "*_`#", "a\t\\"]}
-        use: over-budget
-        with: {operation: add, content: "${pad(tag + '-fill', size, filler)}z"}
+      - each: {filler: ["a \"&\n'", "e\u0301", "नमस्ते", "a*_#", "a\t\\"]}
+        steps:
+          - use: over-budget
+            with: {operation: add, content: "${pad(tag + '-fill', size, filler)}z"}
+          - call: plungeai_memory
+            with: {action: remember, target: "${store.name}", content: "${pad(tag + '-fill', size - 1, filler)}z"}
+            expect: {error: any, absent: Memory at}
+          - when: "${answer.ok}"
+            call: plungeai_memory
+            with: {action: remember, operation: remove, target: "${store.name}", old_text: "${tag}-fill"}
       - call: plungeai_memory
         with: {action: remember, target: "${store.name}", content: "${pad(tag + '-fill', size, '語')}"}
       - call: plungeai_memory
@@ -180,6 +187,17 @@ steps:
     with: {action: remember, target: "${store.name}", content: "${pad(tag + '-part' + text(number), part)}"}
   - use: over-budget
     with: {operation: add, content: "${pad(tag + '-last', limit - 5 * part + 1)}", listing: ["${tag}-part0", "${tag}-part4"]}
+---
+id: memory/a-refusal-shows-entries-whole
+account: empty
+matrix: {store: stores}
+covers: memory.budget.current-entries
+steps:
+  - let: {listing: ["${tag}-fill one\n${tag} two", "${tag} Größe 東京, it's 50%"]}
+  - {use: add, with: {into: "${store.name}", entries: "${listing}"}}
+  - each: {operation: [add, replace]}
+    use: over-budget
+    with: {content: "${pad(tag, 60000)}"}
 ---
 id: memory/an-emoji-is-one-or-two-characters
 account: empty

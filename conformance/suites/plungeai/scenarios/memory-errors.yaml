@@ -14,16 +14,22 @@ account: empty
 matrix: {store: stores}
 steps:
   - let: {needs_content: content is required for remember (what to store; old_text identifies the entry for replace/remove).}
-  - use: add
-    with: {into: "${store.name}", entries: ["${tag}-only"]}
-  - call: plungeai_memory
-    with: {action: remember, operation: replace, target: "${store.name}", content: "${tag}-only too"}
-    covers: memory.error.replace-requires
-    expect: {text: replace requires old_text and content, error: true}
-  - call: plungeai_memory
-    with: {action: remember, operation: remove, target: "${store.name}", content: "${tag}-only"}
-    covers: memory.error.remove-requires
-    expect: {text: remove requires old_text, error: true}
+  - each: {entries: [[], ["${tag}-only"]]}
+    steps:
+      - {use: add, with: {into: "${store.name}"}}
+      - call: plungeai_memory
+        with: {action: remember, operation: replace, target: "${store.name}", content: "${tag}-only too"}
+        covers: memory.error.replace-requires
+        expect: {text: replace requires old_text and content, error: true}
+      - call: plungeai_memory
+        with: {action: remember, operation: remove, target: "${store.name}", content: "${tag}-only"}
+        covers: memory.error.remove-requires
+        expect: {text: remove requires old_text, error: true}
+      - each: {operation: [replace, remove]}
+        call: plungeai_memory
+        with: {action: remember, operation: "${operation}", target: "${store.name}", old_text: "${tag}-x", content: "${tag}-new"}
+        covers: memory.error.no-match
+        expect: {text: "no entry matched '${tag}-x'", error: true}
   - call: plungeai_memory
     with: {action: remember, operation: add, target: "${store.name}"}
     covers: memory.error.content-required
@@ -102,6 +108,22 @@ steps:
       - use: memory-is
         with: {ours: {"${store.name}": "${entries}", "${store.other}": ["${tag}-Té elsewhere"]}}
         covers: memory.error.changes-nothing
+---
+# A match at the start, at the end or as a whole word is no better than any other.
+id: memory/no-match-is-preferred
+matrix: {operation: [replace, remove]}
+covers: memory.error.ambiguous
+steps:
+  - let: {entries: ["a${tag}-ka"]}
+  - {use: add, with: {into: memory}}
+  - each: {likelier: ["${tag}-kz first", "last z${tag}-k", "a ${tag}-k word", "z\n${tag}-k\nline"]}
+    steps:
+      - {call: plungeai_memory, with: {action: remember, content: "${likelier}"}, covers: memory.add.appends}
+      - call: plungeai_memory
+        with: {action: remember, operation: "${operation}", old_text: "${tag}-k", content: "${tag}-new"}
+        expect: {starts: "'${tag}-k' matches 2 entries", error: true}
+      - {call: plungeai_memory, with: {action: remember, operation: remove, old_text: "${likelier}"}, covers: memory.remove.one-entry}
+  - {use: memory-is, with: {ours: {memory: "${entries}"}}, covers: memory.error.changes-nothing}
 ---
 id: memory/a-store-edited-from-outside-refuses-writes
 needs: control

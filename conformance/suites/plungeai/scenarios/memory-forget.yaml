@@ -44,6 +44,16 @@ steps:
   - use: memory-is
     with: {ours: {memory: ["${notes[0]}"]}}
 ---
+id: forget/an-exact-match-spares-nothing
+needs: forget
+matrix: {store: stores}
+covers: memory.forget.by-content
+steps:
+  - {use: add, with: {into: "${store.name}", entries: ["${tag}-x longer", "${tag}-x", "${tag}-y"]}}
+  - {use: add, with: {into: "${store.other}", entries: ["also ${tag}-x"]}}
+  - {call: plungeai_memory, with: {action: forget, content: "${tag}-x"}}
+  - {use: memory-is, with: {ours: {"${store.name}": ["${tag}-y"]}}}
+---
 id: forget/content-is-plain-text
 needs: forget
 covers: memory.forget.by-content

@@ -19,6 +19,14 @@ steps:
       contains: "${tag}-only"
       that:
         it is not the answer for no memory: "${answer.text[:23] != 'No memory recorded yet.'}"
+  # The other store fills and empties again, in each way.
+  - each: {way: "${['remove'] + (['forget'] if 'forget' in features else [])}"}
+    covers: memory.recall.both-stores
+    steps:
+      - {use: add, with: {into: "${store.other}", entries: ["${tag}-brief"]}}
+      - {when: "${way == 'remove'}", call: plungeai_memory, with: {action: remember, operation: remove, target: "${store.other}", old_text: "${tag}-brief"}}
+      - {when: "${way == 'forget'}", call: plungeai_memory, with: {action: forget, content: "${tag}-brief"}}
+      - {use: memory-is, with: {ours: {"${store.name}": ["${tag}-only"]}}}
   - call: plungeai_memory
     with: {action: remember, operation: remove, target: "${store.name}", old_text: "${tag}-only"}
     covers: memory.remove.one-entry

@@ -81,6 +81,9 @@ steps:
     with: {action: remember, target: "${store.name}", content: "${again}"}
     expect: {error: any}
   - use: still-three-entries
+  - call: plungeai_memory
+    with: {action: remember, operation: read, target: "${store.name}"}
+    expect: {order: ["${a}", "${b}", "${c}"]}
 ---
 id: memory/a-similar-entry-is-added
 matrix: {store: stores}

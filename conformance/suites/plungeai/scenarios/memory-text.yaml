@@ -52,6 +52,18 @@ steps:
         with: {ours: {"${store.name}": ["${tag}-kept"]}}
         covers: [memory.add.verbatim, memory.remove.one-entry]
 ---
+# A layout may put the same marks around an entry, so only a match shows that they were kept.
+id: memory/marks-at-the-ends-are-kept
+account: empty
+covers: memory.add.verbatim
+steps:
+  - each:
+      entry: ["- ${tag}.", "* ${tag};", "# ${tag}:", "1. ${tag},", "> ${tag}!", "\"${tag}\"", "(${tag})", "Remember that ${tag}..."]
+    steps:
+      - {call: plungeai_memory, with: {action: remember, content: "${entry}"}}
+      - {call: plungeai_memory, with: {action: remember, operation: replace, old_text: "${entry}", content: "${entry} ${entry}"}}
+      - {call: plungeai_memory, with: {action: remember, operation: remove, old_text: "${entry} ${entry}"}}
+---
 id: memory/a-rule-between-lines-does-not-split-an-entry
 account: empty
 covers: memory.add.separators
