@@ -231,6 +231,7 @@ steps:
         - ["${tag}z", [1]]
         - ["2031", [3]]
         - ["${tag}a\n${tag}o\t${tag}y", [1, 4]]
+        - ["${blue} q\"z\" q'z'", [2, 3]]
         - ["${blue} ((( [[[ %%% ___ .*. c++ \\\\\\", [2, 3]]
         - ["${join([tag + 'y' + text(n) for n in range(30)], ' ')} ${blue}", [2, 3]]
     steps:
