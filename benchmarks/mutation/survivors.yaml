@@ -1,7 +1,7 @@
 # The mutants that the suite lets pass, and why. `line` is part of "module: original line".
 
 equivalent:
-  - {line: "@dataclass(", count: 22, why: Nothing assigns to these values.}
+  - {line: "@dataclass(", count: 21, why: Nothing assigns to these values.}
   - {line: 'row["role"] == "user"', count: 1, why: The only other role sorts lower.}
   - {line: strict=True, count: 1, why: The lengths are equal.}
   - {line: "journal.py: trigrams =", count: 2, why: The index only narrows what is then compared in full.}
