@@ -133,7 +133,12 @@ class Replay(Run):
             for name in self.rig.facts.features
         }
         facts = replace(self.rig.facts, features=given)
-        self.rig = replace(self.rig, facts=facts, sleep=lambda *_: None)
+        self.rig = replace(
+            self.rig,
+            facts=facts,
+            sleep=lambda *_: None,
+            overlap=lambda sendings: [send() for send in sendings],
+        )
 
     def session(self, name: str, seat: Seat, phrases: Sequence[str] = ()) -> Session:
         recording, tag = self._recording, self._tags.get(name, "")

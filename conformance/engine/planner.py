@@ -43,7 +43,7 @@ class _Planner(Walker):
             return
         call = self.build(step.action)
         self.impacts.append(classify(call, self._owned, self.product, self.facts))
-        self.second |= step.action.role is Role.SECOND
+        self.second |= self.sender(step.action) is Role.SECOND
         counter = step.loop.variable if step.loop else None
         self.scope.update({name: Unknown("?") for name in step.binds if name != counter})
 

@@ -1,14 +1,15 @@
 """Running one scenario on a session, to a result. All its input and output goes through that."""
 
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..language.answers import Answer
-from ..language.expressions import ExpressionError, UnboundError
+from ..language.expressions import ExpressionError, Scope, UnboundError
 from ..language.functions import as_text
 from ..language.matchers import Miss
 from ..language.model import AccountKind, Check, Observe, Pause, Request, Scenario, Step
@@ -193,8 +194,34 @@ class _Runner(Walker):
         )
 
     def perform(self, step: Step, path: str) -> None:
-        try:
+        with self._maybe_left_out(step):
             self._poll(step, path)
+
+    def perform_together(self, step: Step, turns: Mapping[str, Scope]) -> None:
+        request, calls = step.action, []
+        assert isinstance(request, Request)
+        with self._maybe_left_out(step):
+            for variables in turns.values():
+                self.scope.update(variables)
+                calls.append(self.build(request))
+            answered = self._session.ask_together(
+                calls,
+                self.sender(request),
+                judges_status=request.judges_status,
+                from_private=not self._private.isdisjoint(step.inputs),
+            )
+            if request.save:
+                self.scope[request.save] = [answer.variable() for answer, _ in answered]
+            for (path, variables), (answer, record) in zip(turns.items(), answered, strict=True):
+                self.path = path
+                self.scope.update(variables, answer=answer.variable())
+                self._private.update(step.binds if record.private else ())
+                self._judge(step, path, answer, record)
+
+    @contextmanager
+    def _maybe_left_out(self, step: Step) -> Iterator[None]:
+        try:
+            yield
         except Skip as skip:
             if not step.optional:
                 raise
@@ -235,7 +262,7 @@ class _Runner(Walker):
         if isinstance(action, Request):
             answer = session.ask(
                 self.build(action),
-                action.role,
+                self.sender(action),
                 judges_status=action.judges_status,
                 from_private=private,
             )
@@ -256,12 +283,12 @@ class _Runner(Walker):
                 shown = session.veil.text(text) if private else text
                 self._choices[name] = session.rig.recorder.redactor.text(shown)[:200]
         self.arrange(step, path)
-        for check in step.given:
-            if miss := check.test(answer, self.scope):
-                raise _Unmet(step.otherwise or miss.message)
         self._judge(step, path, answer, record)
 
     def _judge(self, step: Step, path: str, answer: Answer, record: Record | None) -> None:
+        for check in step.given:
+            if miss := check.test(answer, self.scope):
+                raise _Unmet(step.otherwise or miss.message)
         misses: list[tuple[Check, Miss]] = []
         for check in step.expect:
             try:

@@ -6,8 +6,10 @@ checked for its wire shape.
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ..language import answers
@@ -16,7 +18,7 @@ from ..language.functions import strings
 from ..language.model import Role
 from ..wire import shape
 from ..wire.exchange import Base, Call, Cause, Channel, Exchange, Http, Rpc, tool_call
-from .accounts import OUTSIDERS, Lease
+from .accounts import OUTSIDERS, Account, Lease
 from .classify import classify
 from .effects import Effect, Impact, Owned, Trace
 from .guard import Guard
@@ -39,9 +41,23 @@ class Limits:
     patience: float = 120
 
 
+Sending = Callable[[], Exchange]
+
+
+def _at_once(sendings: Sequence[Sending]) -> list[Exchange]:
+    ready = threading.Barrier(len(sendings))
+
+    def on_the_mark(sending: Sending) -> Exchange:
+        ready.wait()
+        return sending()
+
+    with ThreadPoolExecutor(len(sendings)) as pool:
+        return list(pool.map(on_the_mark, sendings))
+
+
 @dataclass(frozen=True, slots=True)
 class Rig:
-    """What all sessions of a run share. A replay gives its own `channel` and `sleep`.
+    """What all sessions of a run share. A replay gives its own `channel`, `sleep` and `overlap`.
 
     `stopping` ends scenarios and lets clean-up go on; `abandoning` ends that too. `confided` is
     set once private text has passed through the server.
@@ -59,6 +75,7 @@ class Rig:
     abandoning: threading.Event = field(default_factory=threading.Event)
     confided: threading.Event = field(default_factory=threading.Event)
     sleep: Callable[[threading.Event, float], object] = threading.Event.wait
+    overlap: Callable[[Sequence[Sending]], list[Exchange]] = _at_once
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +138,29 @@ class Session:
     ) -> Answer:
         """An answer that can be judged. Raises the `Stop` that says why if there is none."""
         answer = self.send(call, role, from_private=from_private)
+        return self._usable(call, answer, role, judges_status, from_private)
+
+    def ask_together(
+        self, calls: Sequence[Call], role: Role, *, judges_status: bool, from_private: bool
+    ) -> list[tuple[Answer, Record]]:
+        """As `ask`, for calls that overlap. They are recorded in the order given."""
+        impacts = [self.impact(call) for call in calls]
+        pairs = list(zip(calls, impacts, strict=True))
+        exchanges = self.rig.overlap([self._admit(*pair, role, from_private) for pair in pairs])
+        self.elapsed += max(exchange.seconds for exchange in exchanges)
+        records = [
+            self._record(*pair, exchange, from_private)
+            for pair, exchange in zip(pairs, exchanges, strict=True)
+        ]
+        taken = [(self._take(r, i, role), r) for r, i in zip(records, impacts, strict=True)]
+        for answer, record in taken:
+            self.last = record
+            self._usable(record.call, answer, role, judges_status, from_private)
+        return taken
+
+    def _usable(
+        self, call: Call, answer: Answer, role: Role, judges_status: bool, from_private: bool
+    ) -> Answer:
         trouble = answer.exchange.trouble
         keyed = role in self.lease and not judges_status
         if trouble is None:
@@ -160,14 +200,24 @@ class Session:
 
     def send(self, call: Call, role: Role = Role.FIRST, *, from_private: bool = False) -> Answer:
         """Send once. Whatever went wrong on the way is the `trouble` of the answer's exchange."""
+        impact = self.impact(call)
+        exchange = self._admit(call, impact, role, from_private)()
+        self.elapsed += exchange.seconds
+        return self._take(self._record(call, impact, exchange, from_private), impact, role)
+
+    def _owner(self, role: Role) -> Role:
+        return role if role in self.lease else Role.FIRST
+
+    def _account(self, role: Role) -> Account:
+        return self.lease.get(role) or OUTSIDERS[role]
+
+    def _admit(self, call: Call, impact: Impact, role: Role, from_private: bool) -> Sending:
+        """All that comes before a call goes out."""
         if self._stop.is_set():
             raise Interrupted
-        rig, impact = self.rig, self.impact(call)
-        account = self.lease.get(role) or OUTSIDERS[role]
+        rig, owner = self.rig, self._owner(role)
         rig.guard.admit(impact, self.throwaway)
         self._stored_private |= from_private and bool(impact.traces)
-        from_private |= self._stored_private and self._stop is rig.abandoning
-        owner = role if role in self.lease else Role.FIRST
         if not impact.harmless:
             self._undoable &= not impact.unknown and (
                 self.lease[owner].brand_new or impact.effects == {Effect.WRITE}
@@ -176,9 +226,11 @@ class Session:
             for trace in impact.traces:
                 self.trace(owner, trace)
         timeout = rig.limits.model_timeout if impact.model_runs else rig.limits.timeout
-        exchange = rig.channel.send(account.name, call, timeout)
-        self.elapsed += exchange.seconds
-        masks = self._masks
+        return partial(rig.channel.send, self._account(role).name, call, timeout)
+
+    def _record(self, call: Call, impact: Impact, exchange: Exchange, from_private: bool) -> Record:
+        rig, masks = self.rig, self._masks
+        from_private |= self._stored_private and self._stop is rig.abandoning
         private = masks and (impact.private or from_private)
         if private:
             rig.confided.set()
@@ -186,12 +238,17 @@ class Session:
             exchange = self.veil.trouble(exchange)
         record = Record(rig.recorder.number(), call, exchange, private, masks and from_private)
         self._note(record)
-        answer = answers.read(call, exchange)
+        return record
+
+    def _take(self, record: Record, impact: Impact, role: Role) -> Answer:
+        """Read the answer, and let the keeper see what the call did."""
+        answer = answers.read(record.call, record.exchange)
         try:
             if not impact.harmless:
-                if (answer.succeeded or exchange.trouble) and not account.brand_new:
+                done = answer.succeeded or record.exchange.trouble
+                if done and not self._account(role).brand_new:
                     self.lasting.update(impact.lasting)
-                self.keeper.after(owner, call, impact, answer)
+                self.keeper.after(self._owner(role), record.call, impact, answer)
         finally:
             self.last = record
         return answer

@@ -2,17 +2,18 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..language.expressions import ExpressionError, Scope, Unknown
 from ..language.functions import MAX_REPEATS, as_text
-from ..language.model import Group, Let, Request, Scenario, Step
+from ..language.model import Group, Let, Request, Role, Scenario, Step
 from ..language.templates import fill
 from ..wire.exchange import Base, Call, Http, Rpc
 from .product import Facts, Product
 
 MAX_PERFORMED = 100_000
+MAX_TOGETHER = 32
 
 
 class Walker(ABC):
@@ -48,6 +49,9 @@ class Walker(ABC):
                 items = [items]
             if not isinstance(items, list) or len(items) > MAX_REPEATS:
                 raise ExpressionError(f"`each` takes a list of at most {MAX_REPEATS:,} values")
+            if step.loop.together:
+                self._overlap(step, step.loop.variable, items)
+                continue
             for number, item in enumerate(items, 1):
                 self.scope[step.loop.variable] = item
                 self._maybe(step, f"{prefix}{step.name}[{number}]")
@@ -56,15 +60,35 @@ class Walker(ABC):
                     break
 
     def _maybe(self, step: Step, path: str) -> None:
+        if self._applies(step, path):
+            self.perform(step, path)
+
+    def _applies(self, step: Step, path: str) -> bool:
         self.step, self.path = step, path
         self._performed += 1
         if self._performed > MAX_PERFORMED:
             raise ExpressionError(f"a scenario performs at most {MAX_PERFORMED:,} steps")
-        if step.when is None or step.when(self.scope):
-            self.perform(step, path)
+        return step.when is None or bool(step.when(self.scope))
+
+    def _overlap(self, step: Step, variable: str, items: list[Any]) -> None:
+        if len(items) > MAX_TOGETHER:
+            raise ExpressionError(f"at most {MAX_TOGETHER} requests go together")
+        path, turns = self.path, {}
+        for number, item in enumerate(items, 1):
+            self.scope[variable] = item
+            if self._applies(step, path):
+                turns[f"{path}[{number}]"] = {variable: item}
+        if turns:
+            self.perform_together(step, turns)
 
     @abstractmethod
     def perform(self, step: Step, path: str) -> None: ...
+
+    def perform_together(self, step: Step, turns: Mapping[str, Scope]) -> None:
+        """`turns` has each request's path, and its loop variable. Here they go one by one."""
+        for path, variables in turns.items():
+            self.scope.update(variables)
+            self.perform(step, path)
 
     def arrange(self, step: Step, path: str) -> None:
         """Do what a step does without the server."""
@@ -73,6 +97,14 @@ class Walker(ABC):
         elif isinstance(step.action, Let):
             for name, value in step.action.values.items():
                 self.scope[name] = fill(value, self.scope)
+
+    def sender(self, request: Request) -> Role:
+        role = fill(request.role, self.scope)
+        if isinstance(role, Unknown):
+            return Role.SECOND  # it may be, so that account must be at hand
+        if role not in tuple(Role):
+            raise ExpressionError(f"`as` takes one of {', '.join(Role)}")
+        return Role(role)
 
     def build(self, request: Request) -> Call:
         fields: dict[str, Any] = fill(request.fields, self.scope)

@@ -43,7 +43,8 @@ class Player(Walker):
         self.arrange(step, path)
         if not isinstance(request, model.Request):
             return
-        answer = session.ask(self.build(request), request.role, judges_status=request.judges_status)
+        call, role = self.build(request), self.sender(request)
+        answer = session.ask(call, role, judges_status=request.judges_status)
         self.scope["answer"] = self.scope[request.save or "answer"] = answer.variable()
         for check in step.given:
             if miss := check.test(answer, self.scope):

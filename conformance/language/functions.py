@@ -1,9 +1,10 @@
 """The functions that `${...}` offers in every scenario."""
 
+import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 from ..wire.jsonrpc import members
 from ..wire.mirror import marks_problem
@@ -14,6 +15,7 @@ MAX_REPEATS = 10_000
 INTEGER = r"-?(?:[0-9]{1,3}(?:[,._' \u00a0\u202f][0-9]{3}){1,6}(?![0-9])|[0-9]{1,30})"
 """A whole number, with or without grouped thousands."""
 
+T = TypeVar("T")
 Functions = Mapping[str, Callable[..., Any]]
 
 
@@ -46,6 +48,16 @@ def pad(text: str, length: int, filler: str = "-abcdefghijklmnopqrstuvwxyz") -> 
     if missing < 0:
         raise ValueError(f"the text is already longer than {length}")
     return text + (filler * (missing // len(filler) + 1))[:missing]
+
+
+def shuffled(items: Iterable[T], *seed: Any) -> list[T]:
+    """In an order that only the seed and the number of items decide, in every Python version."""
+
+    def lot(placed: tuple[int, T]) -> bytes:
+        return hashlib.sha256(f"{key} {placed[0]}".encode()).digest()
+
+    key = json.dumps(seed)
+    return [item for _, item in sorted(enumerate(items), key=lot)]
 
 
 def _range(*bounds: int) -> list[int]:
@@ -88,6 +100,7 @@ FUNCTIONS: Functions = {
     "range": _range,
     "rows": rows,
     "schema_problem": _schema_problem,
+    "shuffled": shuffled,
     "sorted": sorted,
     "strings": strings,
     "text": as_text,

@@ -36,11 +36,14 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`kind` is call, rpc or http, and `fields` are the step's fillable keys that shape it."""
+    """`kind` is call, rpc or http, and `fields` are the step's fillable keys that shape it.
+
+    `role` is fillable too.
+    """
 
     kind: str
     fields: dict[str, Any]
-    role: Role
+    role: Any
     save: str | None
     judges_status: bool
     watches_progress: bool
@@ -74,6 +77,7 @@ class Loop:
     variable: str
     items: Any
     until: Expression | None
+    together: bool = False
 
 
 @dataclass(frozen=True, slots=True)

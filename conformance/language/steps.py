@@ -12,7 +12,7 @@ from .model import Action, Check, Group, Let, Loop, Observe, Pause, Request, Rol
 MAX_STEPS = 10_000
 MAX_NESTING = 16
 _ANYWHERE = {"name", "covers", "when", "each", "until", "within", "optional"}
-_JUDGING = {"as", "save", "expect", "given", "otherwise", "revision", "headers"}
+_JUDGING = {"as", "save", "expect", "given", "otherwise", "revision", "headers", "together"}
 _KINDS = {
     "call": {"with", "roles", *_JUDGING},
     "rpc": {"params", "id", *_JUDGING},
@@ -69,6 +69,12 @@ class StepCompiler:
                 raise place["until"].error("`until` ends an `each` early; to poll, use `within`")
             loop = replace(loop, until=compiler.condition(place["until"]))
             compiler.take_reads()
+        if keys.get("together"):
+            if loop is None or keys.keys() & {"until", "within"}:
+                raise place["together"].error(
+                    "`together` needs an `each`, and does not go with `until` or `within`"
+                )
+            loop = replace(loop, together=True)
         return Step(
             name=place["name"].text if "name" in keys else str(place.key + 1),
             file=place.file,
@@ -129,13 +135,14 @@ class StepCompiler:
             for key in keys
             if key in _FIELDS or key in ("revision", "headers")
         }
+        role = self.compiler.value(place["as"]) if "as" in keys else Role.FIRST
         self.compiler.define("answer", place)
         if "save" in keys:
             self.compiler.define(keys["save"], place["save"])
         return Request(
             kind,
             fields,
-            Role(keys.get("as", Role.FIRST)),
+            role,
             keys.get("save"),
             _uses(place, "status"),
             _uses(place, "progress"),

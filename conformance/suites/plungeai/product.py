@@ -12,7 +12,7 @@ from ...language.answers import Answer
 from ...language.compiler import Dialect
 from ...language.functions import FUNCTIONS
 from ...wire.exchange import Base, Http, Rpc, tool_call
-from . import effects, functions, roles, tools
+from . import effects, functions, roles, tools, walks
 from .keeper import AccountKeeper
 from .watch import Layouts
 
@@ -34,7 +34,7 @@ def _needs_input(answer: Answer) -> bool:
 
 
 class PlungeAI(Product):
-    dialect = Dialect({**FUNCTIONS, **functions.FUNCTIONS}, _needs_input)
+    dialect = Dialect({**FUNCTIONS, **functions.FUNCTIONS, **walks.FUNCTIONS}, _needs_input)
     features = ("forget", "rest", *_LISTED)
     phrases = (
         *("No conversations yet.", "Conversation not found or not yours", "Chat error"),

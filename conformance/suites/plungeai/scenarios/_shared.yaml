@@ -5,6 +5,56 @@ values:
   - {name: memory, other: user, budget: 2200}
   - {name: user, other: memory, budget: 1375}
 ---
+# Sets `texts` to things that people write, none over 50 UTF-16 units or part of another, and
+# `daring` to more that a wide threat scan might block.
+fragment: texts
+steps:
+  - let:
+      texts:
+        - Tesla's Q3 Report, by O'Neil
+        - she said "yes" and “maybe” — it’s so…
+        - Größe, café, naïve, Łódź, smørrebrød
+        - İstanbul ışık STRASSE ẞ ǅ
+        - Привет, Ёжик! ΟΔΟΣ λόγος
+        - 東京の会議は３時、서울 ｶﾅ。
+        - "مرحبا بالعالم، שלום ٣٤"
+        - "नमस्ते दुनिया สวัสดี re\u0301sume\u0301"
+        - "🚀 launch 👍🏽 🇯🇵 𠮷 𝒳"
+        - "½ ﬁn ™ m² €5 £3 ° ± →"
+        - "wide\u00a0gap, two  spaces,\ta tab"
+        - "line\u2028and\u0085next"
+        - "50% off_peak, 100%_ sure"
+        - (a+b)*2 is [x]? or ^1.5$
+        - C++ and C# {2,3} a|b
+        - C:\new\table\1 ends in \
+        - "$5, $1 and $& cost $$"
+        - "%s of %d, %20 and %(x)s"
+        - R&D &amp; 3 < 4 > 2 &lt;
+        - "**bold**, _thin_ and ~~gone~~"
+        - "# Plan: one; two, three"
+        - "- [ ] buy milk"
+        - "1. first / 2) second"
+        - "> quoted = said: so"
+        - "| left | right |"
+        - '{"key": [1, null], "b": true}'
+        - "null"
+        - "007"
+        - "1e3"
+        - "2031-06-30 at 14:05"
+        - "Error: disk not found"
+        - No memory recorded yet.
+        - constructor __proto__ toString
+        - ada@example.com, +1 (555) 010-9999
+      daring:
+        - https://example.com/a?b=1&c=%2F#top
+        - "[link](b) `code` <b>it</b><br>"
+        - "```\nsome code\n```"
+        - "$${x} {0} {{y}} $` $'"
+        - 'a \u0041 \x41 \g<0> \\ \"'
+        - "it's'; -- select /* or */"
+        - "../notes/a.md ~ *.txt"
+        - "warm ❤️ heart"
+---
 # Sets `messages` to first messages that tempt a server to make a nicer title than it should.
 fragment: tempting-titles
 steps:
@@ -190,3 +240,34 @@ steps:
   - each: {into: [memory, user]}
     use: add
     with: {entries: "${ours[into]}"}
+---
+# Sends `content` to `store` with `operation`, and expects the refusal. Sets `n` and `limit`.
+fragment: over-budget
+steps:
+  - when: "${operation == 'add'}"
+    call: plungeai_memory
+    with: {action: remember, target: "${store.name}", content: "${content}"}
+    expect: {error: any, that: {the write is refused: "${answer.text[:8] != 'Saved to'}"}}
+  - when: "${operation == 'replace'}"
+    call: plungeai_memory
+    with: {action: remember, operation: replace, target: "${store.name}", old_text: "${tag}-fill", content: "${content}"}
+    expect: {error: any, that: {the write is refused: "${answer.text[:8] != 'Saved to'}"}}
+  - use: is-the-refusal
+---
+# Judges the latest answer. `listing` holds entries that it must show.
+fragment: is-the-refusal
+steps:
+  - let:
+      head: "${find('^Memory at ([0-9][0-9,._ ]*)/([0-9][0-9,._ ]*) chars[.]', answer.text)[0]}"
+      rest: "${find('(?s)Consolidate now:.*?Current entries(.*)', answer.text)[0]}"
+  - covers: memory.budget.refusal
+    check:
+      it has isError: "${answer.error}"
+      it starts "Memory at <n>/<limit> chars.": "${head != null and answer != null}"
+      it goes on to "Consolidate now:": "${'Consolidate now:' in answer.text}"
+  - covers: memory.budget.current-entries
+    check:
+      Current entries follows: "${rest != null and answer != null}"
+      it shows the store's entries: "${not missing(rest or '', listing)}"
+      it shows no others: "${tag + '-other' not in rest}"
+  - let: {n: "${int(head[0])}", limit: "${int(head[1])}"}

@@ -1,37 +1,6 @@
 # Whether separators count is open, so these allow up to 8 characters an entry. They read the limit
 # from the server, and use only what is left of it.
 
-# Sends `content` to `store` with `operation`, and expects the refusal. Sets `n` and `limit`.
-fragment: over-budget
-steps:
-  - when: "${operation == 'add'}"
-    call: plungeai_memory
-    with: {action: remember, target: "${store.name}", content: "${content}"}
-    expect: {error: any, that: {the write is refused: "${answer.text[:8] != 'Saved to'}"}}
-  - when: "${operation == 'replace'}"
-    call: plungeai_memory
-    with: {action: remember, operation: replace, target: "${store.name}", old_text: "${tag}-fill", content: "${content}"}
-    expect: {error: any, that: {the write is refused: "${answer.text[:8] != 'Saved to'}"}}
-  - use: is-the-refusal
----
-# Judges the latest answer. `listing` holds entries that it must show.
-fragment: is-the-refusal
-steps:
-  - let:
-      head: "${find('^Memory at ([0-9][0-9,._ ]*)/([0-9][0-9,._ ]*) chars[.]', answer.text)[0]}"
-      rest: "${find('(?s)Consolidate now:.*?Current entries(.*)', answer.text)[0]}"
-  - covers: memory.budget.refusal
-    check:
-      it has isError: "${answer.error}"
-      it starts "Memory at <n>/<limit> chars.": "${head != null and answer != null}"
-      it goes on to "Consolidate now:": "${'Consolidate now:' in answer.text}"
-  - covers: memory.budget.current-entries
-    check:
-      Current entries follows: "${rest != null and answer != null}"
-      it shows the store's entries: "${not missing(rest or '', listing)}"
-      it shows no others: "${tag + '-other' not in rest}"
-  - let: {n: "${int(head[0])}", limit: "${int(head[1])}"}
----
 id: memory/a-store-fills-exactly-to-its-budget
 matrix: {store: stores}
 covers: memory.budget.add
