@@ -100,9 +100,9 @@ steps:
 id: chat/a-send-brings-an-old-conversation-back-into-the-list
 covers: chat.list.most-recently-updated
 steps:
-  # Other sends have a progress token that is text. The official clients send a number.
+  # Other sends have a progress token that is text. The official clients count from 0.
   - rpc: tools/call
-    params: {name: plungeai_chat, arguments: {action: send, message: "${tag} Say OK."}, _meta: {progressToken: 7}}
+    params: {name: plungeai_chat, arguments: {action: send, message: "${tag} Say OK."}, _meta: {progressToken: 0}}
     covers: chat.send.answer
     expect:
       - {ends: "_(conversation: `<talked:token>`)_"}
@@ -174,3 +174,17 @@ steps:
     with: {action: history, conversation_id: "${row.ID}"}
     as: second
     expect: {text: Conversation not found., error: true}
+---
+id: chat/another-accounts-conversations-do-not-fill-the-list
+account: new
+covers: [chat.scoped, chat.list.most-recently-updated]
+steps:
+  - call: plungeai_chat
+    with: {action: new, message: "${tag}-theirs"}
+    as: second
+    expect: {covers: chat.new.answer, starts: "Created conversation `<theirs:token>`"}
+  - {use: twenty-two-conversations, with: {counted: [20, 22]}}
+  - call: plungeai_chat
+    with: {action: list_sessions}
+    as: second
+    expect: {starts: "# Your conversations (1)", row: {ID: "${theirs}"}, count: {"${tag}": 1}}

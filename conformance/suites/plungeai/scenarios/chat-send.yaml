@@ -69,10 +69,11 @@ steps:
       the heading has the first 50 characters: "${lines(answer.text)[0] == '# ' + title}"
   - let: {counted: [0]}
   - use: count-messages
+  - use: texts
   - each:
       message:
         - "${tag} Größe 東京 🙂 <b>R&D</b> &amp; a|b \"it's\" $& $1 {0} %s C:\\new\n\n- second line\n${pad('long', 10500)} Say OK."
-        - "${tag} Thanks. Say OK."
+        - "${tag} Thanks. Say OK to this:\n${join([text for text in texts + daring if 'line' not in text], '\\n')}"
     steps:
       - let: {message: "${message[:parameters(tools.plungeai_chat).message.maxLength or 11000]}"}
       - use: turn
@@ -107,6 +108,9 @@ steps:
           - {covers: [chat.list.table, chat.send.continues], count: {"${tag}": 1}}
           - {covers: chat.list.messages, that: {Messages has grown: "${messages > counted[-1]}"}}
       - let: {counted: "${counted + [messages]}"}
+      - covers: chat.list.messages
+        check:
+          it counts each turn alike: "${counted[0] or counted[1] > 2 or messages == counted[1] * (len(counted) - 1)}"
 ---
 id: chat/a-send-does-not-rename
 steps:
@@ -249,6 +253,7 @@ steps:
   - covers: chat.list.messages
     check:
       Messages follows each one's own turns, which are 3, 2, 4 and 3: "${len(counted) < 4 or counted[1] < counted[0] < counted[2] > counted[3] > counted[1]}"
+      it counts each turn alike, however it began: "${len(counted) < 4 or counted[1] > 4 or counted in [[3, 2, 4, 3], [6, 4, 8, 6]]}"
   - {use: memory-is, covers: chat.saves-nothing}
   - call: plungeai_learn
     with: {action: list}

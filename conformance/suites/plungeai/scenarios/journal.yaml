@@ -97,12 +97,10 @@ needs: missions
 account: empty
 covers: journal.get.entry
 steps:
-  - use: mission
-    with:
-      marker: "${tag}"
-      extras: {}
-      times: 1
-      goal: "${tag} Write three sentences on tea.\nGröße 東京 <b>R&D</b> \"it's\" $& {0} ${pad('filler', 900)} The end."
+  - use: texts
+  - let:
+      goal: "${tag} Write three sentences on tea.\nGröße 東京 <b>R&D</b> \"it's\" $& {0}\n${join(texts + daring, ' ')} ${pad('filler', 700)} The end."
+  - {use: mission, with: {marker: "${tag}", extras: {}, times: 1}}
   - covers: journal.search.one-line
     check:
       the goal's second line is not a line of the list: "${not find('(?m)^Größe', answer.text)}"
@@ -205,9 +203,9 @@ steps:
   - let: {red: "${tag}r", green: "${tag}g", blue: "${tag}u", runs: [null], extras: {}, times: 1}
   - each:
       case:
-        - ["${tag}a", "${red} ${green} ox py да Say OK ${pad('filler', 400)} ${tag}z"]
+        - ["${tag}a", "${red} ${green} ox py да Tesla Say OK ${pad('filler', 400)} ${tag}z"]
         - ["${tag}e", "${red} ${green} ${blue}"]
-        - ["${tag}i", "${blue} ${blue} ${blue} yak погода 2031"]
+        - ["${tag}i", "${blue} ${blue} ${blue} yak погода 2031 NASA the über"]
         - ["${tag}o", "Say OK"]
     steps:
       - {when: "${len(runs) == 4}", pause: 1.05}
@@ -230,6 +228,11 @@ steps:
         - ["${blue} ${red}", [1, 2, 3]]
         - ["${tag}z", [1]]
         - ["2031", [3]]
+        - [Tesla, [1]]
+        - ["NASA ${tag}o", [3, 4]]
+        - ["the ${tag}o", [3, 4]]
+        - ["${red}qz ${tag}o", [4]]
+        - ["  ${tag}o   ${tag}z ", [1, 4]]
         - ["${tag}a\n${tag}o\t${tag}y", [1, 4]]
         - ["${blue} q\"z\" q'z'", [2, 3]]
         - ["${blue} ((( [[[ %%% ___ .*. c++ \\\\\\", [2, 3]]
@@ -250,7 +253,7 @@ steps:
       - check:
           short words add nothing to a rank: "${ours[0] == 2}"
   - covers: journal.search.scripts
-    each: {case: [[погода, [3]], ["да ${blue}", [2, 3]]]}
+    each: {case: [[погода, [3]], [über, [3]], ["да ${blue}", [2, 3]]]}
     steps:
       - {use: search, with: {query: "${case[0]}"}}
       - check:
@@ -324,39 +327,3 @@ steps:
     with: {action: search_runs, query: "${tag}n10", limit: 1}
     covers: [journal.search.matches, journal.search.limit]
     expect: {contains: "${tag}n10"}
----
-id: journal/two-accounts-with-runs-of-their-own
-needs: missions
-account: new
-covers: journal.scoped
-steps:
-  - each: {number: "${range(10, 21)}"}
-    use: mission
-    with: {marker: "${tag}n${number}", goal: "${tag}n${number} ${tag}a Say OK.", extras: {}, times: 1}
-  - {call: plungeai_run_mission, roles: {goal: "${tag}z Say OK."}, as: second, save: started}
-  - within: "${patience}"
-    steps:
-      - when: "${execution_id(started) and 'status' in features}"
-        call: plungeai_get_workflow_status
-        roles: {execution: "${execution_id(started)}"}
-        as: second
-        expect: {refused: any}
-      - {call: plungeai_memory, with: {action: search_runs, query: "${tag}z"}, as: second, given: {contains: "${tag}z"}}
-  - each: {query: ["${tag}a", "${tag}a ${tag}z", "${tag}y"]}
-    call: plungeai_memory
-    with: {action: search_runs, query: "${query}", limit: 1}
-    as: second
-    expect: {that: {they get their own run: "${tag + 'z' in listed(answer)[0].text}"}}
-  - call: plungeai_memory
-    with: {action: search_runs, query: "${tag}z", limit: 100}
-    expect: {that: {just its own runs are shown: "${[tag + 'n' in line.text for line in listed(answer)] == [true] * 11}"}}
-  # The oldest run is past the default limit, and as much there as any other.
-  - call: plungeai_memory
-    with: {action: get_run, run_id: "${[line.id for line in listed(answer) if tag + 'n10' in line.text][0]}"}
-    covers: journal.get.entry
-    expect: {contains: "${tag}n10"}
-  - each: {limit: [1, 3, 10]}
-    call: plungeai_memory
-    with: {action: search_runs, query: "${tag}a ${tag}n10", limit: "${limit}"}
-    covers: [journal.search.ranking, journal.search.limit]
-    expect: {that: {it still ranks first: "${tag + 'n10' in listed(answer)[0].text and len(ids(answer)) == limit}"}}

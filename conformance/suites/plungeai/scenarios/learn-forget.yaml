@@ -47,10 +47,17 @@ steps:
       that:
         each line has a description: "${all([line.text not in ['', 'undefined', 'None', 'null'] for line in listed(answer)])}"
   - {use: skills-are, with: {skills: "${names}"}, covers: [learn.saves, learn.list.answer]}
-  - call: plungeai_learn
-    with: {action: forget, name: "${tag}-bri"}
+  - each: {near: ["${tag}-bri", "${tag}-briefs", "${tag}brief", "ld-${tag}-brief", "${tag}"]}
+    call: plungeai_learn
+    with: {action: forget, name: "${near}"}
     covers: [learn.forget.unknown, learn.forget.only-that-skill]
     expect: {error: any, data: {status: error}}
+  # These are not kebab-case, so they may be refused as such.
+  - each: {pattern: ["${tag}-b*", "${tag}-br.ef", "${tag}-br_ef"]}
+    call: plungeai_learn
+    with: {action: forget, name: "${pattern}"}
+    covers: [learn.forget.unknown, learn.forget.only-that-skill]
+    expect: {refused: any, absent: Forgot skill}
   - call: plungeai_learn
     with: {action: forget, name: "${tag}-brief"}
     covers: learn.forget.answer

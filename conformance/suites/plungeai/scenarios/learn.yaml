@@ -354,3 +354,10 @@ steps:
     with: {action: forget, name: "${hidden}"}
     covers: [learn.forget.answer, learn.list.at-most-50]
     expect: {error: any, data: {status: ok}}
+  - {call: plungeai_learn, with: {action: forget, name: "${tag}-25"}, covers: learn.forget.answer, expect: {error: any}}
+  - call: plungeai_learn
+    with: {action: list}
+    expect:
+      error: any
+      that:
+        all the rest are shown: "${sorted(ids(answer)) == sorted([tag + '-' + text(n) for n in range(1, 52) if n != 25 and tag + '-' + text(n) != hidden])}"
