@@ -20,7 +20,7 @@ from ..cli.arguments import DEFAULT_MODEL_RUNS
 from ..engine.effects import ALLOWABLE
 from ..engine.guard import Permissions
 from ..engine.options import Options
-from ..engine.planner import Job
+from ..engine.planner import DEAR, Job, is_dependable
 from ..engine.run import open_run
 from ..errors import UsageError
 from ..language.loader import Suite
@@ -29,9 +29,8 @@ from ..wire.target import Target
 from . import profiles, releases
 from .profiles import CORE, Edition, Profile
 from .releases import Record, Release
-from .scope import choose, is_dependable
+from .scope import choose
 
-DEAR = 6
 MANY = "many-model-runs"
 
 _PROFILES = {

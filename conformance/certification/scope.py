@@ -8,10 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..engine import tally
-from ..engine.planner import Job, plan
+from ..engine.planner import Job, is_dependable, plan
 from ..engine.run import Run
 from ..language.loader import Suite
-from ..language.model import AccountKind
 from ..results import Outcome, Result
 from .profiles import CORE, Edition, Profile
 
@@ -103,11 +102,6 @@ def choose(jobs: Iterable[Job], edition: Edition, claims: Mapping[str, Profile])
 
     unmet = wanted - _covered(job for job in jobs if is_cheap(job) and is_dependable(job))
     return [job for job in jobs if is_cheap(job) or unmet.intersection(job.scenario.covers)]
-
-
-def is_dependable(job: Job) -> bool:
-    """A scenario that looks at existing data may find none on a new account."""
-    return job.stop is None and job.scenario.account is not AccountKind.EXISTING
 
 
 def _covered(jobs: Iterable[Job]) -> set[str]:

@@ -13,6 +13,8 @@ from .session import Rig
 from .stops import Skip, Stop, Undecided
 from .walker import Walker
 
+DEAR = 6
+"""From this many model runs on, a scenario is worth doing without."""
 _PLANNING_TAG = "pcplanningtag"
 _EMPTYING = Impact(frozenset({Effect.WRITE}), writes=frozenset({"*"}))
 
@@ -79,14 +81,31 @@ def _seat(scenario: Scenario, impact: Impact, second: bool, rig: Rig, accounts: 
         raise Skip(str(skip), f"{also.remedy} {skip.remedy}" if also else skip.remedy) from None
 
 
+def is_dependable(job: Job) -> bool:
+    """A scenario that looks at existing data may find none on a new account."""
+    return job.stop is None and job.scenario.account is not AccountKind.EXISTING
+
+
 def ration(jobs: Sequence[Job], cap: int | None) -> list[Job]:
-    """Skip the dearest jobs that do not fit under the cap, so that none is cut off half-way."""
-    costly = [(job.impact.model_runs, place) for place, job in enumerate(jobs) if not job.stop]
+    """Skip whole jobs until the rest fit under the cap, so that none is cut off half-way.
+
+    The cheapest go first, but a dear one that checks no further requirement waits until last.
+    """
+    costly = sorted((job.impact.model_runs, at) for at, job in enumerate(jobs) if not job.stop)
     total, rationed = sum(cost for cost, _ in costly), list(jobs)
-    if cap is not None and total > cap:
-        spent = 0
-        for cost, place in sorted(costly):
-            spent += cost
-            if spent > cap:
-                rationed[place] = replace(jobs[place], stop=over_cap(cap, total))
+    if cap is None or total <= cap:
+        return rationed
+    covered: set[str] = set()
+    repeats = set()
+    for cost, place in costly:
+        if cost >= DEAR and covered.issuperset(jobs[place].scenario.covers):
+            repeats.add(place)
+        elif is_dependable(jobs[place]):
+            covered.update(jobs[place].scenario.covers)
+    left = cap
+    for cost, place in sorted(costly, key=lambda job: job[1] in repeats):
+        if cost <= left:
+            left -= cost
+        else:
+            rationed[place] = replace(jobs[place], stop=over_cap(cap, total))
     return rationed

@@ -99,3 +99,19 @@ def test_a_result_that_lacks_a_long_line_is_cut():
     result = f"Report.\n\n{'The sources were compared. ' * 20}"
     assert functions.cut_short(seen(result), "Goal\n\nReport.")
     assert not functions.cut_short(seen(result), f"Goal\n\n{result}")
+
+
+POINTS = "\n".join(f"Point {n}: the evidence was gathered and weighed." for n in range(60))
+
+
+@pytest.mark.parametrize(("kept", "cut"), [(len(POINTS), False), (2510, True), (478, True)])
+def test_a_result_of_short_lines_is_cut_within_one_or_after_one(kept, cut):
+    assert functions.cut_short(seen(POINTS), f"Goal\n\n{POINTS[:kept]}") == cut
+
+
+@pytest.mark.parametrize(
+    "copy", [lambda text: json.dumps({"result": text}), lambda text: " ".join(text.split()), str]
+)
+def test_a_second_copy_of_a_result_is_not_missed_from_the_journal(copy):
+    result = f"{GOAL}\n{POINTS}"
+    assert not functions.cut_short(seen(f"{result}\n{copy(result)}"), result)

@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from os.path import commonprefix
 from typing import Any
@@ -14,6 +15,8 @@ from . import tools
 Seen = dict[str, Any]
 """An answer, as the variable that a scenario has."""
 
+_MOST_FRAMING = 600
+"""How many letters a heading and a footer may have between them."""
 _LISTED = re.compile(r"^[ \t]*(?:[-*+•]|\d+[.)])?[ \t]*`([^`\n]+)` —(?: (.*))?$", re.MULTILINE)
 _STATES = re.compile(
     r"\b(?:(?P<running>(?:not|until|once|when)(?: \w+){0,2} (?:complete|finish|done)\w*"
@@ -182,27 +185,41 @@ def ends_with(history: str, reply: str) -> bool:
 
 
 def cut_short(answer: Seen, stored: str) -> bool:
-    """Whether `stored` lacks a long line of the answer, or breaks off in one and nowhere goes on.
+    """Whether `stored` lacks much of the answer, or breaks off within one of its lines."""
+    # A copy of the structured content, as JSON, has other line breaks and escapes.
+    texts = [re.sub(r"(?m)^[{\[].*[}\]]$", "", text) for text in _says(answer)]
+    longest = max(texts, key=len)
+    lacking = Counter(re.findall(r"\w+", longest)) - Counter(re.findall(r"\w+", stored))
+    # No footer has a line this long, so words from late in it are the result's.
+    long = [line[150:-100] for line in re.findall(r"(?m)^.{400,}", longest)]
+    late = [re.findall("[a-z]+ [a-z]+ [a-z]+", line)[-1:] for line in long]
+    return (
+        # An answer may show the result twice.
+        len("".join(lacking.elements())) > max(_MOST_FRAMING, len(longest) // 2)
+        or any(missing(stored, words) for words in late)
+        or _breaks_off(stored, "\n".join(texts))
+    )
+
+
+def _breaks_off(stored: str, whole: str) -> bool:
+    """Whether a line of `stored` ends where one of `whole` goes on, and nowhere goes on itself.
 
     A result may repeat the goal, which is stored too. So all that leads up to the break must go on,
     but for a few characters of layout at its start.
     """
-    whole = "\n".join(text for text in _says(answer) if not text.startswith("{"))
     for end in re.finditer(r"\S(?=[ \t]*$)", stored, re.MULTILINE):
         before = stored[max(end.end() - 2000, 0) : end.end()]
         before = before[:-80] + _CUT_MARK.sub("", before[-80:])
         tail = before[-30:]
         if len(tail) < 30 or tail[-1] in ".!?":
             continue
-        for place in itertools.islice(re.finditer(re.escape(tail) + "(?=(.{61}))", whole), 100):
+        going_on = re.escape(tail) + r"(?=(.{61}|\w[\s\S]{60}))"
+        for place in itertools.islice(re.finditer(going_on, whole), 100):
             start = whole[max(place.end() - 2000, 0) : place.end()]
             lead = commonprefix([before[::-1], start[::-1]])[::-1]  # noqa: RUF071
-            if lead[8:] + place[1][:40] not in stored:
+            if missing(stored, [" ".join((lead[8:] + place[1][:40].partition("\n")[0]).split())]):
                 return True
-    # No footer has a line this long, so words from late in it are the result's.
-    long = [line[150:-100] for line in re.findall(r"(?m)^[^{[\n].{400,}", whole)]
-    late = [re.findall("[a-z]+ [a-z]+ [a-z]+", line)[-1:] for line in long]
-    return any(missing(stored, words) for words in late)
+    return False
 
 
 def shares(one: str, other: str, besides: str) -> bool:

@@ -141,7 +141,7 @@ requirements:
   journal.search.empty: {required: "\"No matching runs.\" is the answer when the journal is empty, and only then."}
   journal.search.matches: {required: search_runs returns the runs whose goals hold any word of the query.}
   journal.search.short-words: {required: Words of up to two characters are ignored; those of three count.}
-  journal.search.scripts: {advisory: Words of other scripts are matched like any other.}
+  journal.search.scripts: {required: Words of other scripts are matched like any other.}
   journal.search.ranking: {required: Runs are ranked by how many words match.}
   journal.search.fallback: {required: "If no word matches, the most recent runs are returned."}
   journal.search.limit: {required: limit caps the number of runs after ranking.}
@@ -182,7 +182,7 @@ requirements:
   learn.forget.unknown: {required: "forget for no such skill is error, \"No skill named `<name>`. …\"."}
   learn.forget.foreign: {required: "forget for another account's skill is unavailable, \"Not yours to delete: `<name>`.\", and the skill stays."}
   learn.forget.registry: {required: "A delete that the registry fails is error, \"Registry refused the delete (<status>).\", and the skill stays."}
-  learn.owner: {advisory: Learning under the name of another account's skill does not take it from them.}
+  learn.owner: {required: Learning under the name of another account's skill does not take it from them.}
   learn.in-missions: {required: plungeai_run_mission takes a learned skill's id in skills.}
   learn.injected:
     unobservable: That skill is injected into the mission.

@@ -26,7 +26,8 @@ steps:
         - "50% off_peak, 100%_ sure"
         - (a+b)*2 is [x]? or ^1.5$
         - C++ and C# {2,3} a|b
-        - C:\new\table\1 ends in \
+        - C:\new\table\report
+        - group \1 ends in \
         - "$5, $1 and $& cost $$"
         - "%s of %d, %20 and %(x)s"
         - R&D &amp; 3 < 4 > 2 &lt;

@@ -132,7 +132,11 @@ steps:
   - when: "${name in ids(own) and name in ids(theirs)}"
     covers: learn.forget.only-that-skill
     steps:
-      - {call: plungeai_learn, with: {action: forget, name: "${name}"}, as: second, expect: {error: any}}
+      - call: plungeai_learn
+        with: {action: forget, name: "${name}"}
+        as: second
+        covers: learn.forget.answer
+        expect: {error: any, data: {status: ok}, says: "Forgot skill `${name}`."}
       - use: skills-are
   - covers: learn.owner
     check:

@@ -265,7 +265,7 @@ steps:
       - let:
           source: "${sources[number % 3]}"
           mode: "${['sync', 'async'][number % 2]}"
-          name: "${['a', 'the-2nd', 'how-to-2', 'list', 'v1', 'x-y-z'][number % 6] + '-' + tag}"
+          name: "${['a', 'the-2nd', 'how-to-2', 'list', '3d', 'x-y-z'][number % 6] + '-' + tag}"
       # Picked names may repeat, so each of those goes again before the next.
       - let: {picked: "${number >= 6}"}
       - {when: "${picked}", call: plungeai_learn, with: {source: "${source}", mode: "${mode}"}, save: started, expect: {error: any}}
@@ -287,6 +287,11 @@ steps:
           - assume:
               the status says how the run ended: "${state(answer)}"
           - let: {saved: "${state(answer) == 'completed'}", executions: "${executions + [execution]}"}
+          - when: "${'executions' in features}"
+            call: plungeai_executions
+            roles: {}
+            covers: learn.execution
+            expect: {that: {the history has the execution: "${mentions(answer, execution) or execution[:8] in find('[\\w-]+', answer.text)}"}}
       - when: "${saved and source == sources[0]}"
         steps:
           - {call: plungeai_learn, with: {action: list}, expect: {error: any}}
@@ -307,6 +312,15 @@ steps:
           - {when: "${not picked}", let: {known: "${known + new}"}}
           - {when: "${picked}", call: plungeai_learn, with: {action: forget, name: "${new[0].id}"}, covers: learn.forget.answer, expect: {error: any, data: {status: ok}}}
   - {call: plungeai_memory, with: {action: recall}, covers: memory.others-untouched, expect: {contains: "${strings(ours)}"}}
+  # A run's result is its own, however many came later.
+  - when: "${'results' in features and len(executions) > 2}"
+    call: plungeai_get_result
+    roles: {execution: "${executions[0]}"}
+    covers: learn.async.result
+    expect:
+      error: any
+      that:
+        it is not a later run's: "${'the-2nd-' + tag in answer.text or not find('(?:list|x-y-z)-' + tag, answer.text)}"
   - when: "${'missions' in features and parameters(tools.plungeai_run_mission).skills.type == 'array'}"
     steps:
       - let: {marker: "${tag}m", times: 1}
@@ -361,3 +375,43 @@ steps:
       error: any
       that:
         all the rest are shown: "${sorted(ids(answer)) == sorted([tag + '-' + text(n) for n in range(1, 52) if n != 25 and tag + '-' + text(n) != hidden])}"
+---
+# Whether a second learn of one name replaces the skill, is refused or gets a new name is open.
+id: learn/an-id-names-one-skill
+account: empty
+covers: [learn.saves, learn.list.answer]
+steps:
+  - let: {names: ["${tag}-a", "${tag}-b", "${pad(tag + '-c', min(60, parameters(tools.plungeai_learn).name.maxLength or 60))}"]}
+  - each: {name: "${names}"}
+    together: true
+    call: plungeai_learn
+    with: {mode: sync, name: "${name}", source: "Sum up ${name} in five lines."}
+    save: learned
+    expect: {error: any}
+  - let: {names: "${[names[n] for n in range(3) if learned[n].data.status == 'ok']}"}
+  - {use: skills-are, with: {skills: "${names}"}}
+  - each: {mode: [sync, async, sync]}
+    call: plungeai_learn
+    with: {mode: "${mode}", name: "${tag}-a", source: "Sum up the ${mode} way."}
+    expect: {refused: any}
+  - call: plungeai_learn
+    with: {action: list}
+    expect:
+      error: any
+      that:
+        each is still there, once: "${all([count(ids(answer), name) == 1 for name in names])}"
+  - each: {name: "${names[1:]}"}
+    together: true
+    call: plungeai_learn
+    with: {action: forget, name: "${name}"}
+    save: forgot
+    covers: learn.forget.answer
+    expect: {error: any}
+  - when: "${names[1:]}"
+    call: plungeai_learn
+    with: {action: list}
+    covers: learn.forget.answer
+    expect:
+      error: any
+      that:
+        those forgotten at the same time are gone: "${not [n for n in range(len(forgot)) if forgot[n].data.status == 'ok' and names[n + 1] in ids(answer)]}"
