@@ -9,6 +9,11 @@ from dataclasses import dataclass
 from .errors import UsageError
 
 KEYS = ("test-key", "test-key-2")
+BOTS = (
+    *("bot-outreach", "bot-lead-finder", "bot-pricing", "bot-stock-watch"),
+    *("bot-shipping-desk", "bot-translator", "bot-bookkeeper"),
+)
+"""Those of the first key's account, as a target's settings would name them."""
 COMMAND = (sys.executable, "-P", "-m", "plunge_mock")
 
 

@@ -102,7 +102,8 @@ class Bench:
         self._suite, self._options = suite, options
 
     def try_style(self, style: Style) -> Trial:
-        options = self._options
+        # With no bots named, the suite has to find them in the style's listings.
+        options = replace(self._options, settings={})
         if style.fixture == "lived-in":
             # As on a real person's account: every scenario shares it, and none may empty it.
             alone = replace(options.target, control_url=None)

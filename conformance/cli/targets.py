@@ -70,6 +70,7 @@ def _on_mock(made: Options, url: str) -> Options:
             url, control_url=control, revision=made.target.revision, use_environment=False
         ),
         keys={role: Secret(variable, key) for (role, variable), key in keys},
+        settings={"bots": list(bundled.BOTS), **made.settings},
         new_key_cmd=None,
         throwaway=True,
         blank_reads=True,

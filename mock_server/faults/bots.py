@@ -35,6 +35,18 @@ def delete_namesakes(call: Call, group: Row) -> None:
 
 FAULTS = (
     fault(
+        "every-group-refused",
+        "bots.groups.set",
+        "group_set knows none of the account's bots.",
+        swap("bots", find_member=lambda call, bot: None),
+    ),
+    fault(
+        "no-bot-is-found",
+        "bots.inbox",
+        "inbox and bindings know none of the account's bots.",
+        swap("bots", find_bot=lambda call, bot: None),
+    ),
+    fault(
         "bindings-raw-error",
         "bots.bindings",
         'bindings passes on the gateway\'s error where it should say "not enabled yet".',

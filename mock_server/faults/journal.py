@@ -7,7 +7,19 @@ from ..rules.call import Call
 from ..store import Row
 from ..variants import Change, around, swap
 from .matching import as_pattern
-from .slips import MEMORY, fault, finds_anyones, flagged, lists_everyones, oldest, returning, reword
+from .slips import (
+    MEMORY,
+    fault,
+    finds_anyones,
+    flagged,
+    lists_everyones,
+    misread,
+    oldest,
+    only,
+    returning,
+    reword,
+    where,
+)
 
 Rank = Callable[[Counter[int], int], list[int]]
 SEARCH = f"{MEMORY}.search_runs"
@@ -56,6 +68,24 @@ def latest_if_unknown(find: Callable[[Call, str], Row | None], call: Call, run: 
 
 
 FAULTS = (
+    fault(
+        "query-keeps-its-capitals",
+        "journal.search.matches",
+        "Goals are put in lower case and the query is not, so Tesla does not find Tesla.",
+        only(where(action="search_runs"), swap("journal", fold=str)),
+    ),
+    fault(
+        "search-skips-stop-words",
+        "journal.search.matches",
+        "Common words such as the are dropped from the query.",
+        returning("journal.words", lambda words: [w for w in words if w not in ("the", "and")]),
+    ),
+    fault(
+        "search-shows-20-at-most",
+        "journal.search.limit",
+        "A limit over 20 counts as 20.",
+        misread(SEARCH, "limit", lambda limit: min(limit, 20)),
+    ),
     fault(
         "async-missions-not-journalled",
         "journal.records-runs",

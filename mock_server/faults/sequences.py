@@ -1,4 +1,4 @@
-"""Faults that show only after three or more calls: caches, tombstones and counters."""
+"""Faults that show only in a sequence of calls: caches, tombstones, counters and side effects."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,7 +7,18 @@ from ..behaviour import Behaviour
 from ..rules.call import Answer, Call
 from ..rules.stores import Shelf
 from ..variants import Change, around, swap
-from .slips import fault, retitled_on_turn, stale, then, where
+from .slips import (
+    MEMORY,
+    REMEMBER,
+    REPLACING,
+    fault,
+    misread,
+    only,
+    retitled_on_turn,
+    stale,
+    then,
+    where,
+)
 
 
 def haunted(operation: str, haunt: Callable[[Call, Shelf, list[str]], Answer | None]) -> Change:
@@ -66,6 +77,16 @@ def keep_two_turns(call: Call, conversation: str, *turn: str) -> None:
         call.store.run("DELETE FROM messages WHERE position = ?", row["position"])
 
 
+def usage_as_html(usage: Callable[[Call, Shelf], str], call: Call, shelf: Shelf) -> str:
+    escaped = [entry.replace("<", "&lt;").replace(">", "&gt;") for entry in shelf.entries]
+    return usage(call, shelf.holding(escaped))
+
+
+def scrub_titles(call: Call) -> None:
+    sql = "UPDATE conversations SET title = replace(title, ?, '') WHERE account = ?"
+    call.store.run(sql, call.text("content"), call.account)
+
+
 def changes_memory_but(operation: str) -> Callable[[Call], bool]:
     return lambda call: (
         call.text("action") in ("remember", "forget")
@@ -74,6 +95,24 @@ def changes_memory_but(operation: str) -> Callable[[Call], bool]:
 
 
 FAULTS = (
+    fault(
+        "replace-expands-backslashes",
+        "memory.read.entries",
+        r"replace takes its content for a template, so the \t of C:\table becomes a tab.",
+        only(REPLACING, misread(REMEMBER, "content", lambda text: text.replace(r"\ta", "\ta"))),
+    ),
+    fault(
+        "usage-counts-entities",
+        "memory.saved.usage",
+        "The usage counts < and > as the entities that it stores them as.",
+        around("stores.usage", usage_as_html),
+    ),
+    fault(
+        "forget-renames-conversations",
+        "memory.others-untouched",
+        "forget also takes its content out of the titles of conversations.",
+        then(f"{MEMORY}.forget", scrub_titles),
+    ),
     fault(
         "removed-entry-cannot-return",
         "memory.add.appends",

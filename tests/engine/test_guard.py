@@ -234,6 +234,18 @@ def test_the_cap_holds_under_parallel_runs_and_retries(harness, mock, options):
     assert "--max-model-runs 12" in ran.printed
 
 
+def test_under_a_cap_a_dear_scenario_that_adds_a_requirement_goes_before_a_repeat(harness, mock):
+    def costing(id, runs, covers):
+        send = call("chat", action="send", message="hi") | {"each": {"n": list(range(runs))}}
+        return scenario(send, id=id, covers=covers)
+
+    same, other = "chat.send.answer", "chat.history.long"
+    costs = [("cheap", 1, same), ("again", 2, same), ("repeat", 6, same), ("new", 7, other)]
+    text = "".join(costing(*cost) for cost in costs)
+    ran = harness.run(text, mock.url, f"{EVERYTHING} --max-model-runs 10")
+    assert [id for id, outcome in ran.outcomes.items() if outcome != "passed"] == ["repeat"]
+
+
 def test_the_cap_holds_for_a_step_that_polls(harness, mock):
     send = call("chat", {"text": "never"}, action="send", message="hi") | {"within": 60}
     harness.run(scenario(send), mock.url, f"{EVERYTHING} --max-model-runs 2")

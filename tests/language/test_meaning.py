@@ -63,8 +63,9 @@ FRAGMENT = "fragment: twice\nsteps: [{call: look, with: {what: '${word * 2}'}}]\
         ([say("a", {"text": "b"}), say("c")], {"cleanup": [say("d")]}, [*"ad"], "failed"),
         ([say("a")], {"cleanup": [say("b", {"text": "x"}), say("c")]}, [*"abc"], "failed"),
         ([say("a"), say("${answer.text + 1}")], {}, ["a"], "error"),
+        ([say("${shuffled(range(5), 'seed', 1)}")], {}, [[0, 1, 4, 2, 3]], "passed"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_steps(harness, steps, keys, sent, outcome):
     harness.write(FRAGMENT, "_shared.yaml")

@@ -151,7 +151,7 @@ def arguments(request):
 
 @contextmanager
 def relay(mock, script, forced_headers=()):
-    """`script(arguments, forward)` returns what `RawServer` is to say, or None to pass it on."""
+    """`script(arguments, forward)` gives a result, bytes for `RawServer`, or None to relay."""
     origin = mock.url.removesuffix("/v1")
 
     def serve(request):
@@ -163,7 +163,8 @@ def relay(mock, script, forced_headers=()):
             kept = {n: v for n, v in got.headers.items() if n in ("content-type", "mcp-session-id")}
             return reply(got.status_code, got.content, kept)
 
-        return script(arguments(request), forward) or forward()
+        answer = script(arguments(request), forward) or forward()
+        return request.result(answer) if isinstance(answer, dict) else answer
 
     with client(None) as http, RawServer(serve, handshake=False) as server:
         yield server.url

@@ -52,6 +52,9 @@ steps:
         with: {members: "${found[:size]}"}
       - check:
           if more bots make a group, two of them do: "${not made}"
+  - covers: bots.groups.set
+    check:
+      two bots that the settings name make a group: "${made or not settings.bots}"
   - assume:
       the listed ids are bots (name some under `values` in the settings): "${made}"
 ---
@@ -224,6 +227,9 @@ steps:
             roles: {bot: "${bot}"}
             covers: bots.inbox
             expect: {that: {reading left the messages queued: "${len(answer.text) >= len(inbox.text) - 8}"}}
+  - covers: bots.inbox
+    check:
+      a bot that the settings name has an inbox: "${answered or not settings.bots}"
   - assume:
       the listed ids are bots (name some under `values` in the settings): "${answered}"
 ---

@@ -46,7 +46,7 @@ steps:
           - covers: journal.search.ranking
             check:
               they are the best, and the best first: "${[scores[n] for n in shown] == sorted(scores)[::-1][:len(shown)]}"
-  - covers: journal.search.fallback
+  - covers: [journal.search.fallback, journal.search.limit]
     each: {case: [[3, zebra], [null, zebra unheard], [100, zebra], [3, of to], [10, "${tag}z"], [null, "???"]]}
     steps:
       - {use: search, with: {limit: "${case[0]}", asked: ["${case[1]}"]}}

@@ -40,6 +40,13 @@ steps:
       - {when: "${move.arguments.action == 'forget'}", use: forget}
       - {when: "${move.kind != 'edge' and move.arguments.action == 'remember'}", use: remember}
       - {when: "${not parted}", each: {view: "${move.views}"}, use: look}
+      # Only now, since a wrong entry would make for a wrong usage too.
+      - when: "${move.kind in ['saved', 'removed'] and written.text[:8] == 'Saved to'}"
+        covers: memory.saved.usage
+        steps:
+          - let: {ways: "${countings(ways, lines(written.text)[0], move.entries)}"}
+          - check:
+              one way of counting gives this usage and all before it: "${written and ways}"
 ---
 fragment: remember
 steps:
@@ -51,7 +58,7 @@ steps:
     expect: {refused: true, absent: [no entry matched, use a more specific]}
   - when: "${move.kind != 'invalid'}"
     steps:
-      - {call: plungeai_memory, with: "${move.arguments}", as: "${move.who}", covers: memory.match.substring, expect: {error: any}}
+      - {call: plungeai_memory, with: "${move.arguments}", as: "${move.who}", save: written, covers: memory.match.substring, expect: {error: any}}
       - let: {blocked: "${answer.error and find('^blocked: content matched threat pattern .[^\\n]+.$', answer.text)}"}
       - let: {parted: "${blocked and move.kind != 'blocked'}"}
       - {when: "${not parted}", use: is-the-answer}
@@ -66,12 +73,6 @@ steps:
     covers: [memory.remove.one-entry, memory.match.substring]
     check:
       the one entry is found: "${answer.ok}"
-  - when: "${move.kind in ['saved', 'removed'] and answer.text[:8] == 'Saved to'}"
-    covers: memory.saved.usage
-    steps:
-      - let: {ways: "${countings(ways, lines(answer.text)[0], move.entries)}"}
-      - check:
-          one way of counting gives this usage and all before it: "${answer and ways}"
   - when: "${move.kind == 'blocked'}"
     covers: memory.threat.blocked
     check:
