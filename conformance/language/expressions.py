@@ -3,9 +3,9 @@
 import ast
 import operator
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from .functions import Functions, bounded, strings
@@ -131,7 +131,7 @@ class Expression:
 
     def __call__(self, scope: Scope) -> Any:
         try:
-            return self._value(self.syntax.tree, scope)
+            return _compiled(self.syntax.tree)(scope, self.functions)
         except ExpressionError:
             raise
         except Exception as error:
@@ -141,75 +141,125 @@ class Expression:
                 f"${{{self.syntax.source}}} cannot be worked out ({type(error).__name__}{why})"
             ) from None
 
-    def _apply(self, function: Callable[..., Any], scope: Scope, *nodes: ast.expr | None) -> Any:
-        return _call(function, [node and self._value(node, scope) for node in nodes])
 
-    def _value(self, node: Any, scope: Scope) -> Any:
-        match node:
-            case ast.Name(id=name):
-                if name in _CONSTANTS:
-                    return _CONSTANTS[name]
-                if name not in scope:
-                    raise UnboundError(f"`{name}` has no value: the step that sets it did not")
-                return scope[name]
-            case ast.Constant():
-                return node.value
-            case ast.Attribute():
-                return _call(_member, [self._value(node.value, scope), node.attr], keep=False)
-            case ast.Subscript():
-                values = [self._value(node.value, scope), self._value(node.slice, scope)]
-                return _call(_member, values, keep=False)
-            case ast.Slice():
-                return self._apply(slice, scope, node.lower, node.upper, node.step)
-            case ast.Call():
-                return self._apply(self.functions[ast.unparse(node.func)], scope, *node.args)
-            case ast.BinOp():
-                return self._apply(_OPERATORS[type(node.op)], scope, node.left, node.right)
-            case ast.UnaryOp():
-                return self._apply(_OPERATORS[type(node.op)], scope, node.operand)
-            case ast.List():
-                return [self._value(item, scope) for item in node.elts]
-            case ast.Compare():
-                values = [self._value(side, scope) for side in (node.left, *node.comparators)]
-                return _call(lambda *sides: _chain(node.ops, sides), values)
-            case ast.BoolOp():
-                return self._either(node, scope)
-            case ast.IfExp():
-                test = self._value(node.test, scope)
-                if isinstance(test, Unknown):
-                    return self._apply(max, scope, node.test, node.body)
-                return self._value(node.body if test else node.orelse, scope)
-        return self._comprehension(node, scope)
+Work = Callable[[Scope, Functions], Any]
+"""Works out one part of an expression."""
 
-    def _either(self, node: ast.BoolOp, scope: Scope) -> Any:
+
+@lru_cache(maxsize=4096)
+def _compiled(tree: ast.expr) -> Work:
+    return _compile(tree)
+
+
+def _compile(node: Any) -> Work:
+    match node:
+        case None:
+            return _constant(None)
+        case ast.Name(id=name):
+            return _constant(_CONSTANTS[name]) if name in _CONSTANTS else _variable(name)
+        case ast.Constant():
+            return _constant(node.value)
+        case ast.Attribute():
+            return _applied(_member, node.value, ast.Constant(node.attr), keep=False)
+        case ast.Subscript():
+            return _applied(_member, node.value, node.slice, keep=False)
+        case ast.Slice():
+            return _applied(slice, node.lower, node.upper, node.step)
+        case ast.Call(func=ast.Name(id=name)):
+            given = _listed(node.args)
+            return lambda scope, functions: _call(functions[name], given(scope, functions))
+        case ast.BinOp():
+            return _applied(_OPERATORS[type(node.op)], node.left, node.right)
+        case ast.UnaryOp():
+            return _applied(_OPERATORS[type(node.op)], node.operand)
+        case ast.List():
+            return _listed(node.elts)
+        case ast.Compare():
+            test = partial(_chain, node.ops) if node.ops[1:] else _OPERATORS[type(node.ops[0])]
+            return _applied(test, node.left, *node.comparators)
+        case ast.BoolOp():
+            return _either(node)
+        case ast.IfExp():
+            return _choice(node)
+    return _comprehension(node)
+
+
+def _constant(value: Any) -> Work:
+    return lambda scope, functions: value
+
+
+def _variable(name: str) -> Work:
+    def work(scope: Scope, functions: Functions) -> Any:
+        if name not in scope:
+            raise UnboundError(f"`{name}` has no value: the step that sets it did not")
+        return scope[name]
+
+    return work
+
+
+def _listed(nodes: Iterable[ast.expr | None]) -> Work:
+    items = [_compile(node) for node in nodes]
+    return lambda scope, functions: [item(scope, functions) for item in items]
+
+
+def _applied(function: Callable[..., Any], *nodes: ast.expr | None, keep: bool = True) -> Work:
+    given = _listed(nodes)
+    return lambda scope, functions: _call(function, given(scope, functions), keep)
+
+
+def _either(node: ast.BoolOp) -> Work:
+    sides, decisive = [_compile(side) for side in node.values], isinstance(node.op, ast.Or)
+
+    def work(scope: Scope, functions: Functions) -> Any:
         unknown = value = None
-        for side in node.values:
-            value = self._value(side, scope)
+        for side in sides:
+            value = side(scope, functions)
             if isinstance(value, Unknown):
                 unknown = value
-            elif bool(value) == isinstance(node.op, ast.Or):
+            elif bool(value) == decisive:
                 return value
         return unknown or value
 
-    def _comprehension(self, node: ast.ListComp, scope: Scope) -> Any:
-        loop = node.generators[0]
-        items = self._value(loop.iter, scope)
+    return work
+
+
+def _choice(node: ast.IfExp) -> Work:
+    test, body, otherwise = map(_compile, (node.test, node.body, node.orelse))
+
+    def work(scope: Scope, functions: Functions) -> Any:
+        holds = test(scope, functions)
+        if isinstance(holds, Unknown):
+            return _call(max, [holds, body(scope, functions)])
+        return (body if holds else otherwise)(scope, functions)
+
+    return work
+
+
+def _comprehension(node: ast.ListComp) -> Work:
+    loop = node.generators[0]
+    name, source, element = ast.unparse(loop.target), _compile(loop.iter), _compile(node.elt)
+    tests = [_compile(test) for test in loop.ifs]
+
+    def work(scope: Scope, functions: Functions) -> Any:
+        items = source(scope, functions)
         if isinstance(items, Unknown):
             return items
-        name, inner, made = ast.unparse(loop.target), dict(scope), []
+        inner, made = dict(scope), []
         for item in items or ():
             inner[name] = item
-            if all(self._value(test, inner) for test in loop.ifs):
-                made.append(self._value(node.elt, inner))
+            if all(test(inner, functions) for test in tests):
+                made.append(element(inner, functions))
         return made
 
+    return work
 
-def _chain(operators: list[ast.cmpop], sides: tuple[Any, ...]) -> bool:
+
+def _chain(operators: list[ast.cmpop], *sides: Any) -> bool:
     return all(_OPERATORS[type(op)](sides[i], sides[i + 1]) for i, op in enumerate(operators))
 
 
 def _call(function: Callable[..., Any], values: list[Any], keep: bool = True) -> Any:
     """Apply a function, unless a value is unknown: then so is the result, with its known text."""
-    if any(isinstance(value, Unknown) for value in values):
+    if Unknown in map(type, values):
         return Unknown("".join(v for v in values if keep and isinstance(v, str))[:200] + "?")
     return function(*values)

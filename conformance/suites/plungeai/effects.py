@@ -190,6 +190,9 @@ def impact(tool: str, arguments: Any, owned: Owned, facts: Facts) -> Impact | No
 
 def _goes_beyond_guide(tool: str, given: Arguments, known: Impact, facts: Facts) -> bool:
     """Whether the call uses something that only this server offers, such as `operation: clear`."""
+    undescribed = (_words(given.get(name)) - described for name, described in _CHOICES.items())
+    if given.keys() <= _PARAMETERS[tool] and not any(undescribed):
+        return False  # as nearly always, and with no need to read the schema
     offered = {n.casefold(): s for n, s in tools.parameters(facts.tools.get(tool)).items()}
     choices = (
         _words(given.get(name)) & _words(offered.get(name, {}).get("enum")) - described

@@ -122,7 +122,7 @@ class _Walk(_Route):
         weighted = [store for store, held in self.accounts[who].held.items() for _ in held]
         drift = [self._add] if len(weighted) < tide else [self._remove, self._forget]
         others = [self._add, self._remove, self._forget, self._edge]
-        others += [*[self._replace] * 5, *[self._again] * 2, *[self._refused] * 2]
+        others += [*[self._replace] * 5, *[self._again] * 2, *[self._refused] * 3]
         pick(pick([drift, others]))(who, pick([*STORES, *weighted]))
 
     def glance(self) -> None:

@@ -1,5 +1,6 @@
 """Making entries, their look-alikes, and ways to name them, from a few real texts."""
 
+import hashlib
 import itertools
 import re
 import unicodedata
@@ -56,7 +57,8 @@ class Writer:
         self._serials, self._throws = itertools.count(100), itertools.count()
 
     def pick(self, options: Sequence[T]) -> T:
-        return shuffled(options, self._seed, next(self._throws))[0]
+        throw = hashlib.sha256(f"{self._seed} {next(self._throws)}".encode()).hexdigest()
+        return options[int(throw, 16) % len(options)]
 
     def marks(self, entries: Sequence[str]) -> list[str]:
         return re.findall(rf"{self._tag}-(\d\d\d)", "\n".join(entries))
