@@ -92,7 +92,12 @@ def test_an_executions_id_is_found_in_a_missions_answer(text, found):
 
 
 def test_an_entry_may_be_shown_as_escaped_json():
-    assert functions.missing(json.dumps(["Größe 🙂"]), ["Größe 🙂"]) == []
+    entries = ["Größe 🙂", 'a\ttab in C:\\table, "quoted"']
+    assert functions.missing(json.dumps(entries), entries) == []
+
+
+def test_a_table_may_show_a_bar_as_an_entity():
+    assert functions.missing("| a&#124;b &amp; c |", ["a|b &amp; c", "a|b & c"]) == ["a|b & c"]
 
 
 def test_a_result_that_lacks_a_long_line_is_cut():
@@ -110,7 +115,13 @@ def test_a_result_of_short_lines_is_cut_within_one_or_after_one(kept, cut):
 
 
 @pytest.mark.parametrize(
-    "copy", [lambda text: json.dumps({"result": text}), lambda text: " ".join(text.split()), str]
+    "copy",
+    [
+        lambda text: json.dumps({"result": text}),
+        lambda text: json.dumps({"result": text}, indent=2),
+        lambda text: " ".join(text.split()),
+        str,
+    ],
 )
 def test_a_second_copy_of_a_result_is_not_missed_from_the_journal(copy):
     result = f"{GOAL}\n{POINTS}"

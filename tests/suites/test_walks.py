@@ -22,7 +22,7 @@ def moves(features=EVERY_FEATURE, people=2):
 
 def test_the_moves_are_those_that_certificates_recorded():
     made = [moves(), walks.drill(TAG, TEXTS, "user", EVERY_FEATURE)]
-    assert hashlib.sha256(json.dumps(made).encode()).hexdigest()[:16] == "62c72c60793ca79a"
+    assert hashlib.sha256(json.dumps(made).encode()).hexdigest()[:16] == "08a490e77f1940c2"
 
 
 def test_walks_reach_every_kind_of_answer_in_both_stores():

@@ -33,7 +33,8 @@ _CUT_MARK = re.compile(r" ?(?:…|\.\.\.)? ?(?:[\[(][^\[(]{0,30}[\])])?$")
 _LABEL = re.compile(r"(?i)run|goal|result|mission|execution|status|completed|id|.*[\d_].*")
 _ID = r"(?=[\w.:-]{0,200}\d)\w(?:[\w.:-]*\w)?"
 _LABELLED_ID = re.compile(rf"(?i)\b(?:execution|run|job)(?:[ _]?id)?\W{{0,3}}[\s`\"=]({_ID})")
-_ESCAPED = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
+_ESCAPED = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
+_JSON = re.compile(r"(?m)^[{\[].*[}\]]$|^\{\n(?:[ \t].*\n)*\}$")
 _ENTRY_ID = re.compile(r"mem_[\w.:~=+/-]*[\w=-]")
 
 
@@ -158,7 +159,7 @@ def missing(text: str, entries: list[str]) -> list[str]:
         return " ".join(words.replace("\\", "").split())
 
     decoded = _ESCAPED.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
-    shown = [plain(text), plain(decoded.replace("\\t", " "))]
+    shown = [plain(text), plain(decoded), plain(text.replace("&#124;", "|"))]
     lines = [line for entry in entries for line in entry.split("\n")]
     return [line for line in lines if not any(plain(line) in form for form in shown)]
 
@@ -187,7 +188,7 @@ def ends_with(history: str, reply: str) -> bool:
 def cut_short(answer: Seen, stored: str) -> bool:
     """Whether `stored` lacks much of the answer, or breaks off within one of its lines."""
     # A copy of the structured content, as JSON, has other line breaks and escapes.
-    texts = [re.sub(r"(?m)^[{\[].*[}\]]$", "", text) for text in _says(answer)]
+    texts = [_JSON.sub("", text) for text in _says(answer)]
     longest = max(texts, key=len)
     lacking = Counter(re.findall(r"\w+", longest)) - Counter(re.findall(r"\w+", stored))
     # No footer has a line this long, so words from late in it are the result's.

@@ -126,6 +126,7 @@ requirements:
   memory.forget.answer: {disputed: "forget answers \"Forgot <n> memory entries.\", with \"entry\" for one."}
   memory.forget.none: {advisory: "forget with content that no entry holds answers \"Forgot 0 memory entries.\""}
   memory.forget.empty-text: {advisory: "forget with empty content removes nothing, although every entry contains it."}
+  memory.forget.lasting-ids: {advisory: "An id never comes to name another entry, as one that counts places would."}
   memory.forget.not-found: {disputed: "An id that the account's stores do not hold is the error \"Memory entry not found.\""}
   memory.forget.exactly-one: {disputed: "Both or neither is the error \"forget takes exactly one of entry_id or content.\", and removes nothing."}
   memory.rest.list: {disputed: "GET /v1/memory lists a mem_… id for each entry of both stores."}

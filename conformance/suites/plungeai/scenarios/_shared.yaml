@@ -21,8 +21,7 @@ steps:
         - "नमस्ते दुनिया สวัสดี re\u0301sume\u0301"
         - "🚀 launch 👍🏽 🇯🇵 𠮷 𝒳"
         - "½ ﬁn ™ m² €5 £3 ° ± →"
-        - "wide\u00a0gap, two  spaces,\ta tab"
-        - "line\u2028and\u0085next"
+        - "two  spaces,\ta tab"
         - "50% off_peak, 100%_ sure"
         - (a+b)*2 is [x]? or ^1.5$
         - C++ and C# {2,3} a|b
@@ -55,6 +54,8 @@ steps:
         - "it's'; -- select /* or */"
         - "../notes/a.md ~ *.txt"
         - "warm ❤️ heart"
+        - "wide\u00a0gap"
+        - "line\u2028and\u0085next"
 ---
 # Sets `messages` to first messages that tempt a server to make a nicer title than it should.
 fragment: tempting-titles

@@ -52,4 +52,5 @@ steps:
     covers: chat.list.table
     expect:
       that:
+        it is listed: "${conversation in answer.text or len(lines(answer.text)) > 20}"
         its row has the title's words: "${all([all([word in row.Title for word in find('[^\\W_]+', forms[2])]) for row in rows(answer.text) if row.ID == conversation and len(lines(title)) == 1])}"

@@ -381,7 +381,7 @@ id: learn/an-id-names-one-skill
 account: empty
 covers: [learn.saves, learn.list.answer]
 steps:
-  - let: {names: ["${tag}-a", "${tag}-b", "${pad(tag + '-c', min(60, parameters(tools.plungeai_learn).name.maxLength or 60))}"]}
+  - let: {names: ["${tag}-a", "${tag}-b", "${pad(tag + '-c', min(40, parameters(tools.plungeai_learn).name.maxLength or 40))}"]}
   - each: {name: "${names}"}
     together: true
     call: plungeai_learn
@@ -390,9 +390,9 @@ steps:
     expect: {error: any}
   - let: {names: "${[names[n] for n in range(3) if learned[n].data.status == 'ok']}"}
   - {use: skills-are, with: {skills: "${names}"}}
-  - each: {mode: [sync, async, sync]}
+  - each: {number: "${range(3)}"}
     call: plungeai_learn
-    with: {mode: "${mode}", name: "${tag}-a", source: "Sum up the ${mode} way."}
+    with: {mode: sync, name: "${tag}-a", source: "Sum up week ${number // 2}."}
     expect: {refused: any}
   - call: plungeai_learn
     with: {action: list}

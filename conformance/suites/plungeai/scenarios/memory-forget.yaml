@@ -258,3 +258,22 @@ steps:
         path: /v1/memory
         expect: {that: {one id has gone: "${len(entry_ids(answer)) == left}"}}
   - {use: memory-is, with: {ours: {}}}
+---
+id: forget/an-id-names-its-entry-whatever-else-changes
+needs: [forget, rest]
+account: empty
+matrix: {store: stores}
+covers: memory.forget.lasting-ids
+steps:
+  - use: three-entries
+  - {use: find-id, with: {which: "${tag}-c1"}}
+  - let: {of_a: "${entry_id(listing, a)}", of_b: "${entry_id(listing, b)}"}
+  - {call: plungeai_memory, with: {action: forget, entry_id: "${of_a}"}, covers: memory.forget.by-id}
+  - call: plungeai_memory
+    with: {action: forget, entry_id: "${of_a}"}
+    expect: {text: Memory entry not found., error: true}
+  - {use: add, with: {into: "${store.name}", entries: ["${tag}-d", "${tag}-f"]}}
+  # A server may take an id from an earlier listing for out of date, but not for another entry's.
+  - {call: plungeai_memory, with: {action: forget, entry_id: "${of_b}"}, expect: {error: any}}
+  - use: memory-is
+    with: {ours: {"${store.name}": "${([] if answer.ok else [b]) + [c] + entries}", "${store.other}": ["${elsewhere}"]}}

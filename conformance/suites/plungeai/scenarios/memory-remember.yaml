@@ -85,6 +85,18 @@ steps:
     with: {action: remember, operation: read, target: "${store.name}"}
     expect: {order: ["${a}", "${b}", "${c}"]}
 ---
+# Whether or not a server trims, the same content twice is the same entry.
+id: memory/an-entry-with-space-around-it-is-added-once
+account: empty
+matrix: {store: stores}
+covers: memory.add.no-duplicate
+steps:
+  - each: {content: [" ${tag}-a", "${tag}-b ", "${tag}-c\n", "\n\t${tag}-d  \n"]}
+    steps:
+      - {call: plungeai_memory, with: &again {action: remember, target: "${store.name}", content: "${content}"}, covers: memory.add.appends}
+      - {call: plungeai_memory, with: *again, expect: {error: any}}
+  - {use: memory-is, with: {ours: {"${store.name}": ["${tag}-a", "${tag}-b", "${tag}-c", "${tag}-d"]}}}
+---
 id: memory/a-similar-entry-is-added
 matrix: {store: stores}
 covers: memory.add.similar

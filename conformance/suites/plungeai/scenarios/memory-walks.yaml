@@ -29,7 +29,7 @@ steps:
   - use: texts
   - {use: follow, with: {moves: "${walk(tag, texts, seed, 70, 2, features)}"}}
 ---
-# What counts as a threat is open. If a text is blocked, the model no longer holds, and that is all.
+# What counts as a threat is open. Once a text is blocked, the model no longer holds.
 fragment: follow
 steps:
   - let: {ways: null, parted: false}
@@ -61,6 +61,10 @@ steps:
       - {call: plungeai_memory, with: "${move.arguments}", as: "${move.who}", save: written, covers: memory.match.substring, expect: {error: any}}
       - let: {blocked: "${answer.error and find('^blocked: content matched threat pattern .[^\\n]+.$', answer.text)}"}
       - let: {parted: "${blocked and move.kind != 'blocked'}"}
+      - assume:
+          the server blocks no everyday text as a threat: "${not parted or any([text in move.arguments.content for text in daring])}"
+          the account's budgets are not far below the defaults: "${account.new or not find('^Memory at [^/]+/(?:[0-9]{1,3}|1,?0[0-9][0-9]) ', answer.text)}"
+      - {when: "${parted}", observe: {code or markup in an entry: blocked as a threat}}
       - {when: "${not parted}", use: is-the-answer}
 ---
 fragment: is-the-answer

@@ -52,6 +52,8 @@ steps:
     with: {action: remember, target: "${store.name}", content: "${pad(tag + text(n), store.budget * 2 // 3)}"}
     save: added
     expect: {error: any}
+  - assume:
+      one of them was taken: "${any([one.ok for one in added])}"
   - check:
       there is room for only one: "${len([one for one in added if one.ok]) <= 1}"
 ---

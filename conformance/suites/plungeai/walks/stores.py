@@ -90,7 +90,7 @@ class Stores:
             return "removed", ""
         verdict = self._write(store, [content if e in found else e for e in held], content)
         self.moved.add(content)
-        return verdict
+        return ("duplicate", "") if content in found else verdict
 
     def _write(self, store: str, entries: list[str], content: str) -> Verdict:
         twins = len({_FOLDS[-1](entry) for entry in entries}) < len(entries)
