@@ -166,9 +166,9 @@ class Run:
             unknown_in_turn=self.options.jobs is None,
             give_up=self._give_up,
         )
-        self._sweep()
+        self.sweep()
 
-    def _sweep(self) -> None:
+    def sweep(self) -> None:
         """A last look at the given accounts, once no session is left."""
         for account in self.accounts.given.values():
             self.leftovers += recovery.sweep(self.rig, account, self.tags.draw())

@@ -67,6 +67,7 @@ class Fuzzer:
             campaign.give_up(stop)
         finally:
             alarm.cancel()
+        run.sweep()
         if run.halt and not run.problems and isinstance(run.halt, Undecided):
             run.problems.append(str(run.halt))
         return self._card.results(self._baseline, run.halt or OUT_OF_TIME)

@@ -4,9 +4,11 @@ import os
 
 import pytest
 
+from plunge_conformance.engine import tags
 from plunge_mock.rules.call import refuse
 from plunge_mock.styles import STYLES
 from plunge_mock.variants import around, swap
+from support.fuzzing import fuzz
 from support.harness import alter, call, relay, remember, scenario, state
 from support.raw_server import CLOSE, FOREVER, reply
 from support.wire_client import LONG
@@ -186,6 +188,22 @@ def test_an_entry_that_comes_back_after_its_scenario_is_removed_again(harness, m
     with relay(mock, restore) as url:
         ran = harness.run(scenario(remember()) + later, url, f"{WRITE} --jobs 1")
     assert (ran.status, state(mock), harness.journals) == (0, before, [])
+
+
+def test_fuzzing_also_removes_an_entry_that_came_back(harness, mock):
+    before, written, restored = state(mock), [], []
+
+    def restore(given, forward):
+        tag = tags.PATTERN.match(str(given.get("content")))
+        if tag and given.keys() == {"action", "content"} and len(given["content"]) < 40:
+            if written and tag[0] not in written[0]["content"] and not restored:
+                restored.append(mock.account().call("plungeai_memory", **written[0]))
+            written.append(given)
+
+    with relay(mock, restore) as url:
+        fuzz(harness, f"--url {url} {WRITE} --tool plungeai_memory --phase stateful --effort 0.1")
+    assert restored
+    assert (state(mock), harness.journals) == (before, [])
 
 
 def test_a_write_that_always_crashes_the_server_fails(harness, mock):

@@ -17,6 +17,7 @@ from ....fuzz.writing import spelled
 from ....language.functions import INTEGER, as_integer, pad
 from .. import tools
 from ..tools import LONGEST_SEPARATOR, STORES
+from ..walks.stores import forgot, unmatched
 from .steps import AN_ID, block, listing, step
 from .subjects import WRITES
 
@@ -129,11 +130,8 @@ class Memory(Model):
         )
 
     def _unmatched(self, found: list[str], old: str) -> list[Step]:
-        if not found:
-            text = spelled(f"no entry matched '{old}'")
-            return [block("memory.error.no-match", error=True, starts=text)]
-        text = spelled(f"'{old}' matches {len(found)} entries")
-        return [block("memory.error.ambiguous", error=True, starts=text)]
+        kind, words = unmatched(old, len(found))
+        return [block(f"memory.error.{kind}", error=True, starts=spelled(words))]
 
     def _replace(self, who: int, store: str, old: str, text: str) -> list[Step]:
         held = self._stores[who, store]
@@ -166,8 +164,7 @@ class Memory(Model):
     def _forget(self, who: int, content: str) -> list[Step]:
         expect = {"error": "any"}
         if count := self._drop(who, content):
-            text = f"Forgot {count} memory {'entry' if count == 1 else 'entries'}."
-            expect = block("memory.forget.answer", text=text)
+            expect = block("memory.forget.answer", text=forgot(count))
         return [step(tools.MEMORY, {"action": "forget", "content": content}, who, [expect])]
 
     def _rest_forget(self, who: int, content: str) -> list[Step]:
@@ -191,8 +188,8 @@ class Memory(Model):
         lookup = step("GET /v1/memory", None, who, None) | {
             "given": {"that": {"one id goes with the entry": f"${{len({ids}) == 1}}"}}
         }
-        forgot = block("memory.forget.by-id", text="Forgot 1 memory entry.")
-        forget = step(tools.MEMORY, {"action": "forget"}, who, [forgot])
+        gone = block("memory.forget.by-id", text="Forgot 1 memory entry.")
+        forget = step(tools.MEMORY, {"action": "forget"}, who, [gone])
         forget["with"]["entry_id"] = f"${{{ids}[0]}}"
         return [lookup, forget]
 

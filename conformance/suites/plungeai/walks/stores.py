@@ -45,6 +45,16 @@ def holders(part: str, entries: list[str]) -> list[str]:
     return found
 
 
+def unmatched(old: str, found: int) -> Verdict:
+    if found:
+        return "ambiguous", f"'{old}' matches {found} entries — use a more specific substring."
+    return "no-match", f"no entry matched '{old}'"
+
+
+def forgot(count: int) -> str:
+    return f"Forgot {count} memory {'entry' if count == 1 else 'entries'}."
+
+
 @dataclass(slots=True)
 class Stores:
     """One account's. `moved` entries took another's place, so their own is not documented."""
@@ -81,10 +91,7 @@ class Stores:
         if len(found) != 1:
             if ATTACK in (content or ""):
                 raise OpenChoiceError  # which of two refusals comes first
-            if found:
-                advice = "use a more specific substring."
-                return "ambiguous", f"'{old}' matches {len(found)} entries — {advice}"
-            return "no-match", f"no entry matched '{old}'"
+            return unmatched(old, len(found))
         if content is None:
             held.remove(found[0])
             return "removed", ""
@@ -106,6 +113,4 @@ class Stores:
         gone = holders(content, [entry for store in STORES for entry in self.held[store]])
         for store in STORES:
             self.held[store] = [entry for entry in self.held[store] if entry not in gone]
-        if not gone:
-            return "forgot-none", ""
-        return "forgot", f"Forgot {len(gone)} memory {'entry' if len(gone) == 1 else 'entries'}."
+        return ("forgot", forgot(len(gone))) if gone else ("forgot-none", "")
