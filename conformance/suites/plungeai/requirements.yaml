@@ -174,7 +174,7 @@ requirements:
   learn.source.required: {required: "learn with no source is needs_input with the documented summary, and starts nothing."}
   learn.list.empty: {required: "list with no skills answers ok, \"No learned skills yet.\""}
   learn.list.answer: {required: "list answers ok, \"N learned skill(s).\" and a line of `<id>` — <description> for each skill."}
-  learn.list.one-line: {advisory: A description with line breaks stays on its skill's line.}
+  learn.list.one-line: {required: A description with line breaks stays on its skill's line.}
   learn.list.at-most-50: {required: "list shows 50 skills if there are that many, and never more."}
   learn.list.scoped: {required: list shows only the account's own skills.}
   learn.forget.answer: {required: "forget answers ok, \"Forgot skill `<name>`.\", and the skill is gone."}

@@ -174,7 +174,7 @@ steps:
       error: any
       that:
         there is one skill: "${len(ids(answer)) == 1}"
-        its name is kebab-case: "${find('^[a-z0-9-]+$', ids(answer)[0])}"
+        its name is kebab-case: "${find('^[a-z0-9][a-z0-9-]*$', ids(answer)[0])}"
   - let: {name: "${ids(answer)[0]}"}
   - call: plungeai_learn
     with: {action: forget}
@@ -308,7 +308,7 @@ steps:
               it has the name that was given: "${picked or new[0].id == name}"
           - covers: learn.name.picked
             check:
-              its name is kebab-case: "${find('^[a-z0-9-]+$', new[0].id)}"
+              its name is kebab-case: "${find('^[a-z0-9][a-z0-9-]*$', new[0].id)}"
           - {when: "${not picked}", let: {known: "${known + new}"}}
           - {when: "${picked}", call: plungeai_learn, with: {action: forget, name: "${new[0].id}"}, covers: learn.forget.answer, expect: {error: any, data: {status: ok}}}
   - {call: plungeai_memory, with: {action: recall}, covers: memory.others-untouched, expect: {contains: "${strings(ours)}"}}
