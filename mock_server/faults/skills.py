@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..rules.call import Call, Status
-from ..variants import swap
+from ..variants import around, swap
 from .slips import (
     LEARN,
     fault,
@@ -75,6 +75,21 @@ FAULTS = (
         "learn.list.answer",
         "A skill's line has a colon for its dash.",
         reword("skills.line", " —", ":"),
+    ),
+    fault(
+        "description-keeps-its-lines",
+        "learn.list.one-line",
+        "A skill's description is the start of its source, line breaks and all.",
+        swap("skills", describe=lambda source: source[:120]),
+    ),
+    fault(
+        "picked-name-starts-with-a-hyphen",
+        "learn.name.picked",
+        "Punctuation at the start of a source leaves a hyphen at the start of its picked name.",
+        around(
+            "skills.pick_name",
+            lambda pick, call, text: "-" * (not text[0].isalnum()) + pick(call, text),
+        ),
     ),
     fault(
         "skills-list-51",

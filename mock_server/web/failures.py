@@ -70,7 +70,8 @@ class Failures:
             case "lost-answer":
                 return replace(serve(), body=_cut_short(Response(200)))
             case "lost-turn":
-                return self._overwrite_later(account, args, serve(), failure.seconds)
+                with self._engine.store.lock:  # or the other send could come before it looks
+                    return self._overwrite_later(account, args, serve(), failure.seconds)
         self._engine.note(account, str(tool), args, Answer(f"HTTP {response.status}", error=True))
         return response
 
