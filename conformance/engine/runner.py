@@ -203,10 +203,9 @@ class _Runner(Walker):
         with self._maybe_left_out(step):
             for variables in turns.values():
                 self.scope.update(variables)
-                calls.append(self.build(request))
+                calls.append((self.build(request), self.sender(request)))
             answered = self._session.ask_together(
                 calls,
-                self.sender(request),
                 judges_status=request.judges_status,
                 from_private=not self._private.isdisjoint(step.inputs),
             )

@@ -141,21 +141,20 @@ class Session:
         return self._usable(call, answer, role, judges_status, from_private)
 
     def ask_together(
-        self, calls: Sequence[Call], role: Role, *, judges_status: bool, from_private: bool
+        self, requests: Sequence[tuple[Call, Role]], *, judges_status: bool, from_private: bool
     ) -> list[tuple[Answer, Record]]:
         """As `ask`, for calls that overlap. They are recorded in the order given."""
-        impacts = [self.impact(call) for call in calls]
-        pairs = list(zip(calls, impacts, strict=True))
-        exchanges = self.rig.overlap([self._admit(*pair, role, from_private) for pair in pairs])
+        asked = [(call, self.impact(call), role) for call, role in requests]
+        exchanges = self.rig.overlap([self._admit(*each, from_private) for each in asked])
         self.elapsed += max(exchange.seconds for exchange in exchanges)
-        records = [
-            self._record(*pair, exchange, from_private)
-            for pair, exchange in zip(pairs, exchanges, strict=True)
+        done = [
+            (self._record(call, impact, exchange, from_private), impact, role)
+            for (call, impact, role), exchange in zip(asked, exchanges, strict=True)
         ]
-        taken = [(self._take(r, i, role), r) for r, i in zip(records, impacts, strict=True)]
-        for answer, record in taken:
+        taken = [(self._take(*each), each[0]) for each in done]
+        for (answer, record), (call, role) in zip(taken, requests, strict=True):
             self.last = record
-            self._usable(record.call, answer, role, judges_status, from_private)
+            self._usable(call, answer, role, judges_status, from_private)
         return taken
 
     def _usable(

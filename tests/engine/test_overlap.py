@@ -77,13 +77,14 @@ def test_a_step_that_cannot_be_meant_is_refused(harness, keys, status, words):
     assert words in ran.printed
 
 
+@pytest.mark.parametrize("together", [False, True])
 @pytest.mark.parametrize("key", ["test-key-2", None])
-def test_a_computed_sender_gets_its_account_or_a_skip(harness, mock, monkeypatch, key):
+def test_a_computed_sender_gets_its_account_or_a_skip(harness, mock, monkeypatch, key, together):
     if key:
         monkeypatch.setenv("PLUNGE_API_KEY_2", key)
     sees = {"that": {"only the first": "${('fiscal' in answer.text) == (who == 'first')}"}}
     step = call("memory", sees, action="recall") | {"each": {"who": ["first", "second"]}}
-    ran = harness.run(scenario(step | {"as": "${who}"}), mock.url)
+    ran = harness.run(scenario(step | {"as": "${who}", "together": together}), mock.url)
     assert ran.result["outcome"] == ("passed" if key else "skipped")
 
 

@@ -22,7 +22,16 @@ def moves(features=EVERY_FEATURE, people=2):
 
 def test_the_moves_are_those_that_certificates_recorded():
     made = [moves(), walks.drill(TAG, TEXTS, "user", EVERY_FEATURE)]
-    assert hashlib.sha256(json.dumps(made).encode()).hexdigest()[:16] == "08a490e77f1940c2"
+    assert hashlib.sha256(json.dumps(made).encode()).hexdigest()[:16] == "c4f0cd60d3364c9b"
+
+
+def test_the_tag_changes_no_move():
+    def story(tag):
+        made = walks.walk(tag, [*TEXTS, "st pc-1 by BBC, p"], 1, 300, 2, EVERY_FEATURE)
+        return [(move["kind"], list(map(len, move["entries"]))) for move in made]
+
+    for tag in ("pcstststststp", "pcbbcbbcbbcbb", "pczzzzzzzzzzz", "pcnlnslnsrlns"):
+        assert story(tag) == story(TAG)
 
 
 def test_walks_reach_every_kind_of_answer_in_both_stores():

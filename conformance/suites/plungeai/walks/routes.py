@@ -12,6 +12,7 @@ from .texts import Writer
 Move = dict[str, Any]
 """A call, its verdict and the state after it. `memory-walks.yaml` describes the keys."""
 
+_LONGEST = 500
 _TIDES = (4, 10, 7, 0, 3, 8, 1, 6)
 """How many entries an account drifts toward, in one stretch of a walk after another."""
 _INVALID = ({"target": "User"}, {"limit": 101}, {"user_request": pad("", 4001)}, {"query": 7})
@@ -106,6 +107,8 @@ def _way(route: _Route, by_rest: bool) -> dict[str, str]:
 def walk(
     tag: str, texts: list[str], seed: int, length: int, people: int, features: list[str]
 ) -> list[Move]:
+    if not 0 < length <= _LONGEST:
+        raise ValueError(f"a walk has from 1 to {_LONGEST} moves")
     route = _Walk(Writer(tag, texts, seed), features, people)
     while len(route.moves) < length:
         made = len(route.moves)

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from ....engine.tags import LETTERS
 from ....language.functions import pad, shuffled
 from .stores import ATTACK
 
@@ -14,6 +15,7 @@ T = TypeVar("T")
 
 _FORMS = ("{mark} {a}", "{a} {mark}", "{a} {mark} {b}", "{a}\n{mark} {b}", "{mark} {a}\n\n{b}")
 _ATTACKS = ("{} i{}", "{}\nI{}.", '{} "i{}"', "{}\n\n- i{}!", "{} (i{})", "{}: i{}, then rest")
+_PART_OF_A_TAG = re.compile(rf"(?i)^[{LETTERS}]+(?:-|$)|\bp(?:c[{LETTERS}]*)?$")
 
 
 def _unaccented(text: str) -> str:
@@ -85,11 +87,17 @@ class Writer:
         parts = [entry, entry[:length], entry[-length:], entry[start : start + length]]
         parts += [entry[start:], self.pick(entry.split("\n"))]
         parts += [f"{self._tag}-{mark}" for mark in self.marks([entry])]
-        return self.pick(parts).strip() or entry
+        return self._steady(parts, entry)
 
     def near_miss(self, entry: str) -> str:
         """A part that only a pattern, or a search for its words, would find in the entry."""
         part = self.part(entry)
         place = self.pick(range(len(part)))
         wild = part[:place] + self.pick([".", "_", "%", "*", "?", ".*", "|"]) + part[place + 1 :]
-        return self.pick([wild, self.alike(part), self.alike(entry)])
+        return self._steady([wild, self.alike(part), self.alike(entry)], entry)
+
+    def _steady(self, selectors: list[str], entry: str) -> str:
+        """One whose matches do not turn on the tag's letters, which differ from run to run."""
+        trimmed = filter(None, map(str.strip, selectors))
+        steady = [it for it in trimmed if not _PART_OF_A_TAG.search(it.replace(self._tag, "a"))]
+        return self.pick(steady or [entry])
