@@ -3,6 +3,7 @@
 equivalent:
   - {line: "@dataclass(", count: 21, why: Nothing assigns to these values.}
   - {line: 'row["role"] == "user"', count: 1, why: The only other role sorts lower.}
+  - {line: parts.find_bot if, count: 1, why: The only other kind sorts higher.}
   - {line: strict=True, count: 1, why: The lengths are equal.}
   - {line: "journal.py: trigrams =", count: 2, why: The index only narrows what is then compared in full.}
   - {line: "memory.py: gone =", count: 2, why: Equal entries in both doomed stores are both doomed.}
@@ -20,7 +21,6 @@ open choice:
   - {line: "chat.py: reply =", count: 14, why: The assistant's words.}
   - {line: "gateway.py: message =", count: 14, why: The words of a schema refusal.}
   - {line: "problems", count: 3, why: The same.}
-  - {line: "bots.py: return Answer(parts.listing", count: 1, why: The guide gives no words for the answers of 10.4.}
   - {line: "runs.py: text = parts.listing", count: 1, why: The executions are in the structured content too.}
   - {line: "Skills injected", count: 1, why: A mission's words.}
   - {line: "Distilled from", count: 2, why: A skill's description.}
@@ -45,11 +45,3 @@ out of a client's reach:
   - {line: "*_key(bot), channel, chat", count: 4, why: No documented call pairs a chat.}
   - {line: "runs.py: call.store.run(sql", count: 5, why: It runs only when stored state is loaded.}
   - {line: "!= shelf.text", count: 1, why: It takes an outside edit other than the control API's.}
-
-# No page says what group_set takes, or which ids are bots. A server that makes no group, or knows no
-# bot, cannot be told from one that was asked wrongly. --require-complete does not pass these.
-faults that end in a skip:
-  - {line: parts.find_member(, count: 2, why: Every group is refused.}
-  - {line: "bots.py: if not name", count: 2, why: The same.}
-  - {line: parts.smallest_group, count: 4, why: The same.}
-  - {line: parts.find_bot if, count: 2, why: One finds no bot; the other is equivalent.}
