@@ -97,7 +97,7 @@ def changes_memory_but(operation: str) -> Callable[[Call], bool]:
 FAULTS = (
     fault(
         "replace-expands-backslashes",
-        "memory.read.entries",
+        "memory.add.verbatim",
         r"replace takes its content for a template, so the \t of C:\table becomes a tab.",
         only(REPLACING, misread(REMEMBER, "content", lambda text: text.replace(r"\ta", "\ta"))),
     ),

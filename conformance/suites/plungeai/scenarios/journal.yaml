@@ -99,7 +99,7 @@ covers: journal.get.entry
 steps:
   - use: texts
   - let:
-      goal: "${tag} Write three sentences on tea.\nGröße 東京 <b>R&D</b> \"it's\" $& {0}\n${join(texts + daring, ' ')} ${pad('filler', 700)} The end."
+      goal: "${tag} Write three sentences on tea.\nGröße 東京 <b>R&D</b> \"it's\" $& {0} ${join(texts + daring, ' ')} ${pad('filler', 700)} The end."
   - {use: mission, with: {marker: "${tag}", extras: {}, times: 1}}
   - covers: journal.search.one-line
     check:
@@ -230,7 +230,6 @@ steps:
         - ["2031", [3]]
         - [Tesla, [1]]
         - ["NASA ${tag}o", [3, 4]]
-        - ["the ${tag}o", [3, 4]]
         - ["${red}qz ${tag}o", [4]]
         - ["  ${tag}o   ${tag}z ", [1, 4]]
         - ["${tag}a\n${tag}o\t${tag}y", [1, 4]]
@@ -247,6 +246,11 @@ steps:
       - {use: search, with: {query: "${case[0]}"}}
       - check:
           words count from three characters on: "${sorted(ours) == case[1]}"
+  - covers: journal.search.matches
+    steps:
+      - {use: search, with: {query: "the ${tag}o"}}
+      - check:
+          a common word counts like any other: "${sorted(ours) == [3, 4]}"
   - covers: [journal.search.short-words, journal.search.ranking]
     steps:
       - {use: search, with: {query: "ox py ${red} ${blue}"}}

@@ -122,7 +122,7 @@ steps:
     call: plungeai_memory
     with: {action: recall}
     as: "${view.who}"
-    covers: [memory.recall.both-stores, memory.others-untouched]
+    covers: [memory.recall.both-stores, memory.others-untouched, memory.add.verbatim]
     expect:
       - that: &shown
           it shows these entries and no others: "${sorted(find(tag + '-([0-9]{3})', answer.text)) == sorted(flat(view.marks))}"
@@ -138,7 +138,7 @@ steps:
       - call: plungeai_memory
         with: {action: remember, operation: read, target: "${view.name}"}
         as: "${view.who}"
-        covers: [memory.read.entries, memory.others-untouched]
+        covers: [memory.read.entries, memory.others-untouched, memory.add.verbatim]
         expect:
           - that: *shown
           - {covers: memory.read.heading, starts: "# Memory (${view.name})"}
