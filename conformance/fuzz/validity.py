@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from ..language.functions import utf16_length
 from ..wire.jsonrpc import LONE_SURROGATE
 from ..wire.schemas import Validator, validator
 from .screening import EXACT, UNJUDGED, Schema
@@ -179,7 +180,7 @@ class Reader:
 
 
 def _text(schema: Schema, text: str, path: Path) -> Iterator[_Note]:
-    units, trimmed = len(text.encode("utf-16-le", "surrogatepass")) // 2, text.strip(" \t\r\n")
+    units, trimmed = utf16_length(text), text.strip(" \t\r\n")
     if units > schema.get("maxLength", units):
         yield _Note(path, "maxLength", len(text.strip()) > schema["maxLength"])
     if len(text.strip()) < schema.get("minLength", 0):

@@ -27,6 +27,10 @@ def as_integer(text: Any) -> int:
     return int(re.sub(r"[,._'\s]", "", text) if isinstance(text, str) else text)
 
 
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def bounded(length: int) -> int:
     if length > MAX_LENGTH:
         raise ValueError(f"the result would be longer than {MAX_LENGTH:,}")

@@ -190,16 +190,13 @@ def impact(tool: str, arguments: Any, owned: Owned, facts: Facts) -> Impact | No
 
 def _goes_beyond_guide(tool: str, given: Arguments, known: Impact, facts: Facts) -> bool:
     """Whether the call uses something that only this server offers, such as `operation: clear`."""
-    undescribed = (_words(given.get(name)) - described for name, described in _CHOICES.items())
-    if given.keys() <= _PARAMETERS[tool] and not any(undescribed):
+    words = {name: _words(given.get(name)) - described for name, described in _CHOICES.items()}
+    names = given.keys() - _PARAMETERS[tool]
+    if not names and not any(words.values()):
         return False  # as nearly always, and with no need to read the schema
     offered = {n.casefold(): s for n, s in tools.parameters(facts.tools.get(tool)).items()}
-    choices = (
-        _words(given.get(name)) & _words(offered.get(name, {}).get("enum")) - described
-        for name, described in _CHOICES.items()
-    )
-    extras = given.keys() & offered.keys() - _PARAMETERS[tool]
-    return any(choices) or bool(extras and not known.harmless)
+    choices = (words[name] & _words(offered.get(name, {}).get("enum")) for name in words)
+    return any(choices) or bool(names & offered.keys() and not known.harmless)
 
 
 def _by_action(tool: str, given: Arguments, owned: Owned, facts: Facts) -> Impact:

@@ -13,7 +13,7 @@ from ...engine.product import Keeper
 from ...engine.session import Session
 from ...engine.stops import Harm, Skip, Stop, Undecided
 from ...language.answers import Answer
-from ...language.functions import INTEGER, as_integer
+from ...language.functions import INTEGER, as_integer, utf16_length
 from ...language.matchers import Miss
 from ...language.model import Role
 from ...wire.exchange import Call, Cause, Exchange, Rpc
@@ -87,7 +87,7 @@ class AccountKeeper(Keeper):
     def _note_answer(self, role: Role, call: Call, impact: Impact, answer: Answer) -> None:
         session, (tool, arguments) = self._session, _arguments(call)
         content = str(arguments.get("content", ""))
-        self._written = len(content.encode("utf-16-le", "replace")) // 2
+        self._written = utf16_length(content)
         if tool == tools.MEMORY and arguments.get("action") == "remember" and answer.succeeded:
             self._saved_to.add(str(arguments.get("target", "memory")))
         # Only the server's own words count, and not those of the model before them.

@@ -2,8 +2,8 @@
 
 from itertools import product
 
+from ....language.functions import utf16_length
 from ..functions import ratios
-from .stores import utf16_length
 
 _OVERHEADS = range(9)
 _WAYS = [list(way) for way in product((False, True), _OVERHEADS, _OVERHEADS)]

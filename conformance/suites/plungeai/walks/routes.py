@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from ....language.functions import pad
+from ....language.functions import pad, utf16_length
 from ..tools import STORES
-from .stores import PEOPLE, Arguments, OpenChoiceError, Stores, utf16_length
+from .stores import PEOPLE, Arguments, OpenChoiceError, Stores
 from .texts import Writer
 
 Move = dict[str, Any]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ....language.functions import utf16_length
 from ..tools import STORES
 
 Arguments = dict[str, Any]
@@ -31,10 +32,6 @@ _FOLDS: tuple[Callable[[str], str], ...] = (
 
 class OpenChoiceError(Exception):
     """Honest servers may differ on this call."""
-
-
-def utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
 
 
 def holders(part: str, entries: list[str]) -> list[str]:
